@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.21)
+project(posefield VERSION 1.0.0 LANGUAGES C DESCRIPTION "Spatial-keyframing pose blender")
+
+option(POSEFIELD_EDITOR "Build the programs as well as the library" ${PROJECT_IS_TOP_LEVEL})
+option(POSEFIELD_TESTS "Build the tests and benchmarks" OFF)
+option(POSEFIELD_WERROR "Treat warnings as errors" OFF)
+option(POSEFIELD_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -fno-math-errno)
+if(POSEFIELD_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(POSEFIELD_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+
+include(src/library.cmake)
+if(POSEFIELD_EDITOR)
+  include(src/programs.cmake)
+endif()
+if(POSEFIELD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,28 @@
+# The programs, and the layers between them and the library.
+
+pkg_check_modules(STUDIO REQUIRED IMPORTED_TARGET
+                  glfw3 epoxy freetype2 fontconfig libpng libjpeg)
+
+set(studio_patterns ui render commands editor app)
+list(TRANSFORM studio_patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
+file(GLOB_RECURSE studio_sources CONFIGURE_DEPENDS ${studio_patterns})
+list(FILTER studio_sources EXCLUDE REGEX "_main\\.c$|/src/app/import/")
+
+add_library(posefield_studio STATIC ${studio_sources})
+target_include_directories(posefield_studio PUBLIC ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(posefield_studio PUBLIC PF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(posefield_studio PUBLIC posefield PkgConfig::STUDIO PkgConfig::JSON_C m)
+
+file(GLOB mains CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/app/*_main.c)
+foreach(main ${mains})
+  string(REGEX REPLACE ".*/(.*)_main\\.c" "\\1" program ${main})
+  add_executable(${program}_program ${main})
+  set_target_properties(${program}_program PROPERTIES OUTPUT_NAME ${program})
+  target_link_libraries(${program}_program PRIVATE posefield_studio)
+endforeach()
+
+include(${PROJECT_SOURCE_DIR}/src/app/import/import.cmake OPTIONAL)
+
+if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/poses ${PROJECT_BINARY_DIR}/poses SYMBOLIC)
+endif()

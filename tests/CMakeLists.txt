@@ -1,0 +1,37 @@
+# Every *_test.c is a cmocka program and every *_test.py a unittest script.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+# Debian's own interpreter is the one that sees python3-scipy and python3-pil.
+find_program(POSEFIELD_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC .)
+target_compile_definitions(test_support PUBLIC PF_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                                               PF_BUILD_DIR="${PROJECT_BINARY_DIR}")
+target_link_libraries(test_support PUBLIC posefield_studio PkgConfig::CMOCKA PkgConfig::LAPACKE)
+
+set(test_environment
+    POSEFIELD_BUILD=${PROJECT_BINARY_DIR} POSEFIELD_SANITIZE=$<BOOL:${POSEFIELD_SANITIZE}>
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
+
+file(GLOB_RECURSE test_files RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS
+     *_test.c *_test.py)
+list(FILTER test_files EXCLUDE REGEX "node_modules")
+foreach(file ${test_files})
+  string(REGEX REPLACE "_test\\.(c|py)$" "" name ${file})
+  string(REPLACE "/" "_" name ${name})
+  if(file MATCHES "\\.c$")
+    add_executable(${name}_test ${file})
+    set_target_properties(${name}_test PROPERTIES
+                          RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    target_link_libraries(${name}_test PRIVATE test_support)
+    add_test(NAME ${name} COMMAND ${name}_test)
+  else()
+    add_test(NAME ${name} COMMAND ${POSEFIELD_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  endif()
+  set_tests_properties(${name} PROPERTIES
+                       SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${test_environment}")
+endforeach()
+
+include(bench/bench.cmake OPTIONAL)

@@ -1,0 +1,67 @@
+/* The values that every part of Posefield shares.
+ *
+ * Space is right-handed with Y up, times are seconds, and angles are radians. The library has no
+ * mutable globals, never prints or exits, and ignores the locale. */
+#ifndef POSEFIELD_CORE_H
+#define POSEFIELD_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#ifdef __cplusplus
+#define PF_API extern "C" __attribute__((visibility("default")))
+#else
+#define PF_API __attribute__((visibility("default")))
+#endif
+
+/* Input past one of these is refused with PF_LIMIT. */
+#define PF_MAX_JOINTS 16384
+#define PF_MAX_KEYS 1024
+#define PF_MAX_FILE_BYTES ((size_t)1 << 30)
+#define PF_MAX_SECONDS 86400.0
+#define PF_MAX_PIXELS 16384
+
+typedef enum pf_status {
+    PF_OK,
+    PF_INVALID,     /* the input is wrong */
+    PF_LIMIT,       /* the input is past a stated limit */
+    PF_UNSUPPORTED, /* the input needs something that this build lacks */
+    PF_IO,          /* a file or another program failed */
+    PF_NO_MEMORY
+} pf_status;
+
+/* Filled by a call that fails, which leaks nothing and leaves its outputs untouched. Any call
+ * accepts NULL for it. */
+typedef struct pf_error {
+    pf_status status;
+    char message[1024]; /* where, why, and the remedy if there is one */
+} pf_error;
+
+/* Hears what a long or lenient job has to say. Either function may be NULL. */
+typedef struct pf_reporter {
+    void (*warn)(void *context, const char *message);
+    void (*progress)(void *context, double fraction);
+    void *context;
+} pf_reporter;
+
+typedef struct pf_vec3 {
+    float x, y, z;
+} pf_vec3;
+
+typedef struct pf_quat {
+    float x, y, z, w;
+} pf_quat;
+
+/* Scales, then rotates, then translates. */
+typedef struct pf_transform {
+    pf_vec3 translation;
+    pf_quat rotation;
+    pf_vec3 scale;
+} pf_transform;
+
+/* Column after column, as OpenGL and glTF store it: m[12], m[13] and m[14] translate. */
+typedef struct pf_mat4 {
+    float m[16];
+} pf_mat4;
+
+#endif

@@ -1,0 +1,26 @@
+/* Finds an index by name in constant time. */
+#ifndef PF_BASE_NAME_TABLE_H
+#define PF_BASE_NAME_TABLE_H
+
+#include <stdbool.h>
+
+typedef struct pf_name_table {
+    struct pf_name_slot *slots;
+    unsigned mask;
+} pf_name_table;
+
+/* Room for `count` names, in the shared object `owner`. False if memory runs out. */
+bool pf_name_table_init(pf_name_table *table, void *owner, int count);
+
+/* -1 if the name is not there. A zeroed table is empty. */
+int pf_name_table_find(const pf_name_table *table, const char *name);
+
+/* Keeps the pointer. False, changing nothing, if the name is there already. */
+bool pf_name_table_add(pf_name_table *table, const char *name, int index);
+
+/* Adds `name` with the first free suffix of _2, _3... Returns the new name, which belongs to
+ * `owner`, or NULL. `name` must be in the table already. */
+const char *pf_name_table_add_renamed(pf_name_table *table, void *owner, const char *name,
+                                      int index);
+
+#endif

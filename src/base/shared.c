@@ -1,0 +1,137 @@
+#include "base/shared.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    VECTOR_ALIGNMENT = 64
+};
+
+/* Something to let go of with the owner. A part's memory follows its link in one allocation. */
+typedef struct link {
+    alignas(max_align_t) struct link *next;
+    const void *held;
+    void *adopted;
+} link;
+
+typedef struct header {
+    alignas(max_align_t) atomic_int references;
+    link *links;
+} header;
+
+static header *header_of(const void *object)
+{
+    return (header *)object - 1;
+}
+
+static link *add_link(void *owner, size_t extra_bytes)
+{
+    link *added = calloc(1, sizeof *added + extra_bytes);
+    if (!added)
+        return NULL;
+    added->next = header_of(owner)->links;
+    header_of(owner)->links = added;
+    return added;
+}
+
+void *pf_shared_create(size_t size)
+{
+    header *created = calloc(1, sizeof *created + size);
+    if (!created)
+        return NULL;
+    atomic_init(&created->references, 1);
+    return created + 1;
+}
+
+void pf_shared_retain(const void *object)
+{
+    if (object)
+        atomic_fetch_add_explicit(&header_of(object)->references, 1, memory_order_relaxed);
+}
+
+void pf_shared_release(const void *object)
+{
+    if (!object || atomic_fetch_sub(&header_of(object)->references, 1) > 1)
+        return;
+    for (link *each = header_of(object)->links, *next; each; each = next) {
+        next = each->next;
+        pf_shared_release(each->held);
+        free(each->adopted);
+        free(each);
+    }
+    free(header_of(object));
+}
+
+void *pf_shared_alloc(void *owner, size_t count, size_t size)
+{
+    size_t bytes;
+    if (__builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2)
+        return NULL;
+    size_t slack = bytes >= VECTOR_ALIGNMENT ? VECTOR_ALIGNMENT - alignof(max_align_t) : 0;
+    link *part = add_link(owner, bytes + slack);
+    if (!part)
+        return NULL;
+    char *memory = (char *)(part + 1);
+    return slack ? memory + (-(uintptr_t)memory & (VECTOR_ALIGNMENT - 1)) : memory;
+}
+
+void *pf_shared_copy(void *owner, const void *items, size_t count, size_t size)
+{
+    void *copy = pf_shared_alloc(owner, count, size);
+    return copy && count ? memcpy(copy, items, count * size) : copy;
+}
+
+char *pf_shared_span(void *owner, const char *text, size_t length)
+{
+    char *copy = pf_shared_alloc(owner, length + 1, 1);
+    return copy && length ? memcpy(copy, text, length) : copy;
+}
+
+char *pf_shared_text(void *owner, const char *text)
+{
+    return pf_shared_span(owner, text, strlen(text));
+}
+
+/* Room doubles whenever the count is a power of two, so no capacity needs storing. */
+void *pf_shared_grow(void *owner, void *items, int count, size_t size)
+{
+    size_t used = (size_t)count * size;
+    if (count & (count - 1)) {
+        memset((char *)items + used, 0, size);
+        return items;
+    }
+    void *grown = pf_shared_alloc(owner, count ? 2 * (size_t)count : 1, size);
+    return grown && count ? memcpy(grown, items, used) : grown;
+}
+
+bool pf_shared_hold(void *owner, const void *other)
+{
+    if (!other)
+        return true;
+    link *holder = add_link(owner, 0);
+    if (!holder)
+        return false;
+    pf_shared_retain(other);
+    holder->held = other;
+    return true;
+}
+
+bool pf_shared_adopt(void *owner, const void *other)
+{
+    bool held = pf_shared_hold(owner, other);
+    pf_shared_release(other);
+    return held;
+}
+
+bool pf_shared_adopt_memory(void *owner, void *memory)
+{
+    link *holder = add_link(owner, 0);
+    if (holder)
+        holder->adopted = memory;
+    else
+        free(memory);
+    return holder != NULL;
+}

@@ -1,0 +1,11 @@
+/* Posefield: spatial keyframing. This one header brings in the whole library. */
+#ifndef POSEFIELD_POSEFIELD_H
+#define POSEFIELD_POSEFIELD_H
+
+#include <posefield/core.h>
+#include <posefield/field.h>
+#include <posefield/perform.h>
+#include <posefield/pose.h>
+#include <posefield/scene.h>
+
+#endif

@@ -1,0 +1,47 @@
+/* A scene: a character with its controls, takes and clips. */
+#ifndef POSEFIELD_SCENE_H
+#define POSEFIELD_SCENE_H
+
+#include <posefield/core.h>
+
+typedef struct pf_scene pf_scene;
+
+/* Zero is the default for every field. */
+typedef struct pf_load_options {
+    double unit;                  /* metres in one unit, for a file that does not say */
+    bool text_is_polyline;        /* how to read a .txt file; otherwise it holds time keys */
+    bool allow_missing_character; /* open a scene without its character file, keeping its keys */
+    pf_reporter reporter;
+} pf_load_options;
+
+/* Reads any supported format, which the extension picks. `options` may be NULL. */
+PF_API pf_status pf_scene_load(const char *path, const pf_load_options *options, pf_scene **scene,
+                               pf_error *error);
+
+/* As pf_scene_load, with the file's bytes in hand. `path` picks the format, and other files that
+ * the bytes name are found relative to it. */
+PF_API pf_status pf_scene_load_memory(const char *path, const void *bytes, size_t size,
+                                      const pf_load_options *options, pf_scene **scene,
+                                      pf_error *error);
+
+/* Writes a .posefield file. An existing file is replaced whole or not at all. */
+PF_API pf_status pf_scene_save(const pf_scene *scene, const char *path, pf_error *error);
+
+/* A copy to edit. It is cheap, since meshes, clips and takes are shared. */
+PF_API pf_status pf_scene_copy(const pf_scene *scene, pf_scene **copy, pf_error *error);
+
+/* Checks an edited scene and refits what changed. Call it before playing or saving one. */
+PF_API pf_status pf_scene_prepare(pf_scene *scene, pf_error *error);
+
+/* Players keep their scene alive, so this may come before they are destroyed. */
+PF_API void pf_scene_destroy(pf_scene *scene);
+
+/* Seconds from 0 to the latest end of the active clip, takes and oscillators. */
+PF_API double pf_scene_duration(const pf_scene *scene);
+
+/* Each find function returns -1 for a name that is not there. */
+PF_API int pf_scene_find_control(const pf_scene *scene, const char *name);
+PF_API int pf_scene_find_joint(const pf_scene *scene, const char *name);
+PF_API int pf_scene_find_clip(const pf_scene *scene, const char *name);
+
+#endif

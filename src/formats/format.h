@@ -1,0 +1,56 @@
+/* What every reader and writer is given, and the table that picks one by extension. */
+#ifndef PF_FORMATS_FORMAT_H
+#define PF_FORMATS_FORMAT_H
+
+#include "base/text.h"
+#include "scene/scene.h"
+
+typedef struct pf_source {
+    const char *path;
+    const char *bytes; /* followed by a NUL; gone once the reader returns */
+    size_t size;
+    const pf_load_options *options; /* never NULL */
+} pf_source;
+
+/* Fills an empty scene: at least pf_scene_set_character, then pf_scene_append_clip for each clip.
+ * The caller prepares the scene, and puts the path before errors and warnings, so a reader says
+ * only "line 7: ..." or "accessors[2]: ...". */
+typedef pf_status pf_reader(const pf_source *source, pf_scene *scene, pf_error *error);
+
+typedef struct pf_export_clip {
+    const char *name;
+    const pf_clip *clip; /* baked, trimmed and reduced as asked, in forms that the format has */
+} pf_export_clip;
+
+/* What to write. Clips that a glTF character came with are not listed when writing glTF. */
+typedef struct pf_export {
+    const pf_scene *scene; /* for its character, unit and hidden meshes */
+    const char *path;
+    int clip_count;
+    const pf_export_clip *clips;
+    double fps; /* for a format made of frames */
+    pf_reporter reporter;
+} pf_export;
+
+/* The caller opens and commits the file, and puts the path before errors. */
+typedef pf_status pf_writer(const pf_export *job, pf_text *out, pf_error *error);
+
+typedef struct pf_format {
+    const char *extension; /* with its dot */
+    const char *description;
+    pf_reader *read;  /* or NULL */
+    pf_writer *write; /* or NULL */
+} pf_format;
+
+extern const pf_format pf_formats[];
+extern const int pf_format_count;
+
+/* NULL for an extension that is not in the table. */
+const pf_format *pf_format_find(const char *path);
+
+pf_reader pf_scene_file_read, pf_keys_read, pf_polyline_read, pf_bvh_read, pf_gltf_read,
+    pf_import_read;
+pf_writer pf_scene_file_write, pf_keys_write, pf_bvh_write, pf_gltf_write, pf_glb_write,
+    pf_usda_write;
+
+#endif

@@ -1,0 +1,22 @@
+#include "rig/kinematics.h"
+
+#include "math/transform.h"
+
+void pf_skeleton_model_matrices(const pf_skeleton *skeleton, const pf_pose *pose, pf_mat4 *model)
+{
+    for (int joint = 0; joint < skeleton->joint_count; joint++) {
+        pf_mat4 local = pf_transform_to_mat4(pf_pose_get(pose, joint));
+        int parent = skeleton->joints[joint].parent;
+        model[joint] = parent < 0 ? local : pf_mat4_mul(&model[parent], &local);
+    }
+}
+
+pf_mat4 pf_skeleton_model_matrix(const pf_skeleton *skeleton, const pf_pose *pose, int joint)
+{
+    pf_mat4 model = PF_MAT4_IDENTITY;
+    for (; joint >= 0; joint = skeleton->joints[joint].parent) {
+        pf_mat4 local = pf_transform_to_mat4(pf_pose_get(pose, joint));
+        model = pf_mat4_mul(&local, &model);
+    }
+    return model;
+}

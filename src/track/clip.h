@@ -1,0 +1,74 @@
+/* A clip: classic time keyframes, from a time to a pose. */
+#ifndef PF_TRACK_CLIP_H
+#define PF_TRACK_CLIP_H
+
+#include "rig/skeleton.h"
+#include "track/ease.h"
+
+#include <stdint.h>
+
+typedef enum pf_interpolation {
+    PF_LINEAR, /* slerp for rotations */
+    PF_STEP,
+    PF_SPLINE,  /* Catmull-Rom; for rotations, Shoemake's spherical Bezier */
+    PF_HERMITE, /* glTF's CUBICSPLINE, with stored tangents */
+    PF_INTERPOLATION_COUNT
+} pf_interpolation;
+
+/* "linear", "step", "spline" and "hermite". */
+extern const char *const pf_interpolation_names[PF_INTERPOLATION_COUNT];
+
+/* The keys of one channel of one joint. It holds its first and last values outside them. */
+typedef struct pf_track {
+    const char *joint_name;
+    int joint; /* -1 if the character has no such joint; then the track is kept but not played */
+    pf_channel channel;
+    int width;             /* floats in a value: 3, 4, or the joint's morph weights */
+    int key_count;         /* at least 1 */
+    const double *times;   /* increasing; tracks that share times share this pointer */
+    const float *values;   /* `width` for each key; rotations have unit length */
+    const float *tangents; /* with PF_HERMITE: for each key, `width` in, then `width` out */
+    pf_interpolation interpolation;
+    const uint8_t *key_interpolations; /* if set, that of the segment after each key */
+} pf_track;
+
+/* A shared object (base/shared.h), whose parts are allocated from it or held by it. */
+typedef struct pf_clip {
+    int track_count;
+    pf_track *tracks; /* at most one for a channel of a joint */
+    pf_ease ease;
+    double fps; /* the rate it was sampled at; 0 if it has none */
+
+    /* Derived by pf_clip_finish. */
+    double start, end;                   /* of its first and last keys */
+    const struct pf_clip_layout *layout; /* the keys, arranged for playing */
+} pf_clip;
+
+/* An empty clip to fill in, or NULL. Release it with pf_shared_release. */
+pf_clip *pf_clip_create(void);
+
+/* Appends a zeroed, linear track on the skeleton's joint, with its name and width set; or NULL. */
+pf_track *pf_clip_add_track(pf_clip *clip, const pf_skeleton *skeleton, int joint,
+                            pf_channel channel);
+
+/* Checks the tracks (order of times, finite values, the 24-hour limit) and derives the rest. */
+pf_status pf_clip_finish(pf_clip *clip, const pf_skeleton *skeleton, pf_error *error);
+
+/* The same keys on another skeleton, matched by joint name and then by name without a namespace.
+ * Tracks that match nothing get joint -1. */
+pf_status pf_clip_bind(const pf_clip *clip, const pf_skeleton *skeleton, pf_clip **bound,
+                       pf_error *error);
+
+/* Remembers where playing got to, which only makes the next sample faster. A shared object for
+ * one thread and one clip. */
+typedef struct pf_clip_cursor pf_clip_cursor;
+
+pf_clip_cursor *pf_clip_cursor_create(const pf_clip *clip);
+
+/* Overwrites the channels that the clip has tracks for. `cursor` may be NULL. Allocates nothing. */
+void pf_clip_sample(const pf_clip *clip, double time, pf_clip_cursor *cursor, pf_pose *pose);
+
+/* Writes one track's `width` floats. */
+void pf_track_sample(const pf_track *track, const pf_ease *ease, double time, float *value);
+
+#endif

@@ -1,0 +1,20 @@
+/* A table from one time to another: a retiming, or a t to u curve given as rows. */
+#ifndef PF_TRACK_TIME_MAP_H
+#define PF_TRACK_TIME_MAP_H
+
+/* A shared object (base/shared.h). Straight between rows, and held beyond the ends. */
+typedef struct pf_time_map {
+    int count;    /* at least 1 */
+    double *from; /* increasing */
+    double *to;
+} pf_time_map;
+
+/* Zeroed rows to fill in, or NULL. */
+pf_time_map *pf_time_map_create(int count);
+double pf_time_map_apply(const pf_time_map *map, double time);
+
+/* The last of the increasing `times` that is not after `time`, or 0 if all are. `fraction` is how
+ * far `time` is towards the next one, and 0 outside them. */
+int pf_times_locate(const double *times, int count, double time, double *fraction);
+
+#endif

@@ -22,9 +22,12 @@ pf_pose *pf_pose_create(int joint_count, int weight_count)
     pf_pose *pose = pf_shared_create(sizeof *pose);
     if (!pose)
         return NULL;
-    *pose = (pf_pose){joint_count, weight_count, blocks_for(joint_count),
+    *pose = (pf_pose){joint_count,
+                      weight_count,
+                      blocks_for(joint_count),
                       PF_NEW(pose, pf_pose_block, blocks_for(joint_count)),
-                      PF_NEW(pose, float, blocks_for(weight_count) * PF_BLOCK_JOINTS)};
+                      PF_NEW(pose, float, blocks_for(weight_count) * PF_BLOCK_JOINTS),
+                      pf_lanes_best()};
     if (!pose->blocks || !pose->weights) {
         pf_pose_destroy(pose);
         return NULL;

@@ -2,6 +2,8 @@
 #ifndef PF_RIG_POSE_H
 #define PF_RIG_POSE_H
 
+#include "math/lanes.h"
+
 #include <posefield/pose.h>
 
 #include <stdalign.h>
@@ -36,6 +38,7 @@ struct pf_pose {
     int joint_count, weight_count, block_count;
     pf_pose_block *blocks;
     float *weights; /* padded with zeros to a multiple of PF_BLOCK_JOINTS */
+    pf_lanes lanes; /* the instruction set that works on this pose */
 };
 
 /* A pose with the same counts and values that lives as long as `owner`, or NULL. */

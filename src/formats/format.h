@@ -48,6 +48,15 @@ extern const int pf_format_count;
 /* NULL for an extension that is not in the table. */
 const pf_format *pf_format_find(const char *path);
 
+typedef enum pf_access {
+    PF_READING,
+    PF_WRITING
+} pf_access;
+
+/* Fails with the path and the extensions that would do. */
+pf_status pf_format_choose(const char *path, pf_access access, const pf_format **format,
+                           pf_error *error);
+
 pf_reader pf_scene_file_read, pf_keys_read, pf_polyline_read, pf_bvh_read, pf_gltf_read,
     pf_import_read;
 pf_writer pf_scene_file_write, pf_keys_write, pf_bvh_write, pf_gltf_write, pf_glb_write,

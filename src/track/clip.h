@@ -30,6 +30,7 @@ typedef struct pf_track {
     const float *tangents; /* with PF_HERMITE: for each key, `width` in, then `width` out */
     pf_interpolation interpolation;
     const uint8_t *key_interpolations; /* if set, that of the segment after each key */
+    int first_weight;                  /* derived: where a PF_WEIGHTS track's values go in a pose */
 } pf_track;
 
 /* A shared object (base/shared.h), whose parts are allocated from it or held by it. */
@@ -40,8 +41,8 @@ typedef struct pf_clip {
     double fps; /* the rate it was sampled at; 0 if it has none */
 
     /* Derived by pf_clip_finish. */
-    double start, end;                   /* of its first and last keys */
-    const struct pf_clip_layout *layout; /* the keys, arranged for playing */
+    double start, end;             /* of its first and last keys */
+    struct pf_layout_slot *layout; /* the keys arranged for playing, once a cursor asks */
 } pf_clip;
 
 /* An empty clip to fill in, or NULL. Release it with pf_shared_release. */
@@ -51,13 +52,44 @@ pf_clip *pf_clip_create(void);
 pf_track *pf_clip_add_track(pf_clip *clip, const pf_skeleton *skeleton, int joint,
                             pf_channel channel);
 
+/* Appends a copy of the record, whose arrays the clip must own or hold; or NULL. */
+pf_track *pf_clip_append(pf_clip *clip, const pf_track *track);
+
+/* A clip to change and then finish, with its own track records over the same keys; or NULL. */
+pf_clip *pf_clip_derive(const pf_clip *source);
+
 /* Checks the tracks (order of times, finite values, the 24-hour limit) and derives the rest. */
 pf_status pf_clip_finish(pf_clip *clip, const pf_skeleton *skeleton, pf_error *error);
+
+/* Ends a builder that has got as far as `status`: finishes the clip into `result`, or releases it.
+ */
+pf_status pf_clip_hand_over(pf_clip *clip, pf_status status, const pf_skeleton *skeleton,
+                            pf_clip **result, pf_error *error);
 
 /* The same keys on another skeleton, matched by joint name and then by name without a namespace.
  * Tracks that match nothing get joint -1. */
 pf_status pf_clip_bind(const pf_clip *clip, const pf_skeleton *skeleton, pf_clip **bound,
                        pf_error *error);
+
+/* Changes to how a clip's keys are joined. NULL leaves that part as it is. */
+typedef struct pf_clip_style {
+    const pf_interpolation *translation, *rotation; /* any but PF_HERMITE */
+    const pf_ease *ease;
+} pf_clip_style;
+
+/* The same keys, shared and not copied, played in another style. */
+pf_status pf_clip_restyle(const pf_clip *clip, const pf_clip_style *style, pf_clip **styled,
+                          pf_error *error);
+
+/* Summed over the tracks, with a key that has tangents counting as three. */
+long pf_clip_key_count(const pf_clip *clip);
+
+/* That of the segment after `key`. */
+static inline pf_interpolation pf_track_interpolation(const pf_track *track, int key)
+{
+    return track->key_interpolations ? (pf_interpolation)track->key_interpolations[key]
+                                     : track->interpolation;
+}
 
 /* Remembers where playing got to, which only makes the next sample faster. A shared object for
  * one thread and one clip. */
@@ -70,5 +102,20 @@ void pf_clip_sample(const pf_clip *clip, double time, pf_clip_cursor *cursor, pf
 
 /* Writes one track's `width` floats. */
 void pf_track_sample(const pf_track *track, const pf_ease *ease, double time, float *value);
+
+/* The first row in a pose's block of any channel but PF_WEIGHTS. */
+static inline int pf_channel_row(pf_channel channel)
+{
+    return channel == PF_TRANSLATION ? PF_ROW_TRANSLATION
+           : channel == PF_ROTATION  ? PF_ROW_ROTATION
+                                     : PF_ROW_SCALE;
+}
+
+/* The floats in a value of this channel of this joint. */
+int pf_channel_width(const pf_skeleton *skeleton, int joint, pf_channel channel);
+
+/* One channel of one joint of a pose, as the floats that a track holds. */
+void pf_channel_get(const pf_skeleton *skeleton, const pf_pose *pose, int joint, pf_channel channel,
+                    float *value);
 
 #endif

@@ -1,0 +1,49 @@
+/* Writing a scene's motion to a file that other programs read. */
+#ifndef POSEFIELD_EXPORT_H
+#define POSEFIELD_EXPORT_H
+
+#include <posefield/scene.h>
+
+/* How time keys are joined. */
+typedef enum pf_curve {
+    PF_CURVE_AS_SAVED,
+    PF_CURVE_STRAIGHT, /* linear, or slerp */
+    PF_CURVE_SMOOTH    /* Catmull-Rom, or spherical Bezier */
+} pf_curve;
+
+/* Zero is the default for every field. */
+typedef struct pf_export_options {
+    /* That clip alone, by name or by number from 0. By default the performance is baked; a scene
+     * without one gives its first clip, and a format that holds several clips gets them all. */
+    const char *clip;
+    const char *name; /* of the clip written; it gains _2, _3... rather than replace another */
+    double fps;       /* resamples at this rate */
+    bool has_range;   /* writes just `start` to `end`, moved to begin at 0 */
+    double start, end;
+    double unit; /* metres in one unit, for a character that does not say */
+    /* Reduces keys, moving no point by more than `tolerance` scene units; 0 keeps every key. By
+     * default a performance is reduced within 0.05% of the character's size, and a clip is not. */
+    bool has_tolerance;
+    double tolerance;
+    pf_curve translation, rotation;
+    const char *ease; /* linear, in, out, in-out, cubic-bezier(a,b,c,d), or a file of t u rows */
+    pf_reporter reporter;
+} pf_export_options;
+
+typedef struct pf_export_report {
+    int clip_count;               /* written, besides those that a glTF character came with */
+    double seconds;               /* the length of the longest */
+    long frame_count;             /* for a format made of frames; otherwise 0 */
+    long keys_before, keys_after; /* summed over tracks; a key with tangents counts as three */
+    bool reduced;                 /* if so, these two are set, in scene units: */
+    double tolerance, error;      /* the bound, and the largest displacement that was reached */
+} pf_export_report;
+
+/* Writes the format that the extension picks; a .posefield file is the scene itself. The file is
+ * replaced whole or not at all, and never if the scene reads from it. `options` and `report` may
+ * be NULL. */
+PF_API pf_status pf_scene_export(const pf_scene *scene, const char *path,
+                                 const pf_export_options *options, pf_export_report *report,
+                                 pf_error *error);
+
+#endif

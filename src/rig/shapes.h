@@ -1,0 +1,12 @@
+/* Meshes for the primitive shapes of an inline character. */
+#ifndef PF_RIG_SHAPES_H
+#define PF_RIG_SHAPES_H
+
+#include "rig/character.h"
+
+/* Fills the mesh's vertices and indices, in the shared object `owner`. False if memory runs out. */
+bool pf_shape_mesh(const pf_shape *shape, void *owner, pf_mesh *mesh);
+
+pf_material pf_shape_material(const pf_shape *shape);
+
+#endif

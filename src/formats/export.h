@@ -1,0 +1,22 @@
+/* The steps of an export that other commands share. */
+#ifndef PF_FORMATS_EXPORT_H
+#define PF_FORMATS_EXPORT_H
+
+#include "scene/scene.h"
+
+#include <posefield/export.h>
+
+/* The clip with this name, or else this number from 0. The error lists those there are. */
+pf_status pf_scene_choose_clip(const pf_scene *scene, const char *text, int *index,
+                               pf_error *error);
+
+/* Applies the options' translation, rotation and ease to every clip. Prepare the scene after. */
+pf_status pf_scene_restyle(pf_scene *scene, const pf_export_options *options, pf_error *error);
+
+/* Refuses a path that is the file of the scene's character or of an attached clip. */
+pf_status pf_scene_check_output(const pf_scene *scene, const char *path, pf_error *error);
+
+/* One line for people, such as "88,101 keys reduced to 21,040; largest error 0.0176". */
+void pf_export_describe(const pf_export_report *report, pf_text *text);
+
+#endif

@@ -10,6 +10,10 @@ enum {
     PF_MAX_FEET = 8
 };
 
+/* `step`, taken from the place `from`; and the step that leads from one place to another. */
+pf_vec3 pf_place_advance(pf_vec3 from, pf_vec3 step);
+pf_vec3 pf_place_step(pf_vec3 from, pf_vec3 to);
+
 /* What a place on the ground does to the character, in the character's own space. */
 pf_transform pf_travel_transform(const pf_character *character, pf_vec3 place);
 

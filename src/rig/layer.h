@@ -1,0 +1,16 @@
+/* Laying one pose over another. */
+#ifndef PF_RIG_LAYER_H
+#define PF_RIG_LAYER_H
+
+#include "rig/skeleton.h"
+
+typedef struct pf_layer {
+    const pf_pose *pose;
+    const bool *driven; /* for each joint; the others pass through */
+    float weight;       /* 0 to 1 */
+    bool additive;      /* add its difference from rest, rather than replace */
+} pf_layer;
+
+void pf_layer_apply(const pf_layer *layer, const pf_skeleton *skeleton, pf_pose *pose);
+
+#endif

@@ -29,6 +29,7 @@ typedef struct pf_moment {
     const pf_pose *base;             /* in place of the rest pose */
     const pf_vec3 *place;            /* in place of the scene's travel */
     bool show_unkeyed;
+    bool loops; /* the performance starts again at its end, and its travel adds up */
     pf_stage through;
     /* A promise that earlier times would give what they gave at the last call with this
      * workspace, which lets follow-through reuse them. */
@@ -46,6 +47,9 @@ void pf_scene_evaluate(const pf_scene *scene, const pf_moment *moment, pf_worksp
 
 /* Where a control's ball is at the moment. */
 pf_vec3 pf_moment_ball(const pf_scene *scene, const pf_moment *moment, int control);
+
+/* Where on the ground the character is at the moment (perform/planting.h). */
+pf_vec3 pf_moment_place(const pf_scene *scene, const pf_moment *moment);
 
 /* The time that the active clip shows at a scene time, after retiming and looping. */
 double pf_scene_clip_time(const pf_scene *scene, double time);

@@ -42,8 +42,7 @@ typedef struct pf_blend {
     pf_field *field;    /* over the whole skeleton and the unmuted keys, in order */
     int key_count;      /* of those */
     const bool *driven; /* for each joint */
-    bool drives_all;
-    const struct pf_blend_source *source;
+    const struct pf_recipe *recipe;
 } pf_blend;
 
 enum {
@@ -121,7 +120,9 @@ typedef struct pf_travel {
     bool planting;       /* preparing makes `planted` from the feet, and that plays instead */
     pf_joint_list feet;
 
-    const pf_path *planted; /* derived */
+    /* Derived. */
+    const pf_path *planted;
+    const struct pf_recipe *planted_from;
 } pf_travel;
 
 struct pf_scene {
@@ -152,6 +153,7 @@ struct pf_scene {
     const pf_clip *playing; /* the active clip, or NULL */
     double duration;
     bool has_solo;
+    const pf_character *bound_to; /* the character that the clips' joint numbers are for */
 };
 
 /* An unprepared scene with no character, or NULL. */
@@ -195,6 +197,9 @@ bool pf_scene_mesh_is_hidden(const pf_scene *scene, const pf_mesh *mesh);
 
 /* True if it has a control, an active clip, an oscillator or travel. */
 bool pf_scene_has_performance(const pf_scene *scene);
+
+/* False if it is muted, or another control is solo. */
+bool pf_control_plays(const pf_scene *scene, const pf_control *control);
 
 /* The take that plays, or NULL. */
 const pf_take *pf_control_take(const pf_control *control);

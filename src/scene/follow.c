@@ -1,0 +1,115 @@
+#include "scene/follow.h"
+
+#include "math/transform.h"
+#include "perform/spring.h"
+
+/* A joint's rotation is remembered in model space, so an ear trails a turning head even though
+ * nothing turns the ear. Its translation and scale are remembered as they are, local. */
+struct pf_history {
+    const pf_skeleton *skeleton;
+    const pf_follower *followers;
+    int follower_count;
+    int length;            /* instants kept, a power of two */
+    int needed;            /* instants that the longest spring looks at */
+    int64_t first, latest; /* the instants in hand, numbered on the grid */
+    double age;            /* seconds from the latest instant to the present */
+    pf_transform *rings;   /* `length` for each follower */
+    float *weights;
+};
+
+pf_history *pf_history_create(void *owner, const pf_scene *scene)
+{
+    pf_history *history = PF_NEW(owner, pf_history, 1);
+    if (!history)
+        return NULL;
+    *history = (pf_history){.skeleton = &scene->character->skeleton, .length = 1};
+    /* They are sorted, so those that the character lacks come first. */
+    for (int i = scene->follower_count - 1; i >= 0 && scene->followers[i].joint.index >= 0; i--) {
+        history->followers = &scene->followers[i];
+        history->follower_count++;
+        history->needed =
+            pf_max_int(history->needed, pf_spring_tap_count(scene->followers[i].spring));
+    }
+    while (history->length < history->needed)
+        history->length *= 2;
+    history->rings = PF_NEW(owner, pf_transform, history->length * history->follower_count);
+    history->weights = PF_NEW(owner, float, history->needed);
+    pf_history_forget(history);
+    return history->rings && history->weights ? history : NULL;
+}
+
+void pf_history_forget(pf_history *history)
+{
+    history->first = history->latest + 1;
+}
+
+static pf_transform *remembered(const pf_history *history, int follower, int64_t instant)
+{
+    return &history->rings[follower * history->length + (instant & (history->length - 1))];
+}
+
+static pf_quat model_rotation(const pf_skeleton *skeleton, const pf_pose *pose, int joint)
+{
+    pf_quat rotation = PF_QUAT_IDENTITY;
+    for (; joint >= 0; joint = skeleton->joints[joint].parent)
+        rotation = pf_quat_mul(pf_pose_get(pose, joint).rotation, rotation);
+    return rotation;
+}
+
+static void remember(pf_history *history, int64_t instant, const pf_pose *pose)
+{
+    for (int i = 0; i < history->follower_count; i++) {
+        int joint = history->followers[i].joint.index;
+        pf_transform state = pf_pose_get(pose, joint);
+        state.rotation = model_rotation(history->skeleton, pose, joint);
+        if (instant > history->first)
+            state.rotation =
+                pf_quat_align(state.rotation, remembered(history, i, instant - 1)->rotation);
+        *remembered(history, i, instant) = state;
+    }
+}
+
+void pf_history_fill(pf_history *history, double time, pf_pose_sampler *sample, void *context)
+{
+    const double farthest = 1e15;
+    double steps = pf_clamp_double(time * PF_GRID_RATE, -farthest, farthest);
+    int64_t latest = (int64_t)ceil(steps) - 1, first = latest - history->needed + 1;
+    bool continues =
+        first >= history->first && first <= history->latest && latest >= history->latest;
+    int64_t next = continues ? history->latest + 1 : first;
+    history->first = first;
+    history->latest = latest;
+    history->age = (steps - (double)latest) / PF_GRID_RATE;
+    for (; next <= latest; next++)
+        remember(history, next, sample(context, (double)next / PF_GRID_RATE));
+}
+
+/* Sums differences from the latest instant, so that a channel that never moved stays exact. */
+static pf_transform filtered(const pf_history *history, int follower)
+{
+    pf_spring spring = history->followers[follower].spring;
+    pf_spring_weights(spring, history->age, history->weights);
+    const pf_transform *latest = remembered(history, follower, history->latest);
+    pf_transform sum = {latest->translation, {0, 0, 0, 0}, latest->scale};
+    for (int i = 0, count = pf_spring_tap_count(spring); i < count; i++) {
+        const pf_transform *past = remembered(history, follower, history->latest - i);
+        float weight = history->weights[i];
+        sum.translation = pf_vec3_add_scaled(
+            sum.translation, pf_vec3_sub(past->translation, latest->translation), weight);
+        sum.rotation = pf_quat_add_scaled(sum.rotation, past->rotation, weight);
+        sum.scale = pf_vec3_add_scaled(sum.scale, pf_vec3_sub(past->scale, latest->scale), weight);
+    }
+    return sum;
+}
+
+void pf_history_apply(pf_history *history, pf_pose *pose)
+{
+    for (int i = 0; i < history->follower_count; i++) {
+        int joint = history->followers[i].joint.index;
+        pf_transform local = filtered(history, i);
+        pf_quat parent =
+            model_rotation(history->skeleton, pose, history->skeleton->joints[joint].parent);
+        local.rotation = pf_quat_normalize(pf_quat_mul(pf_quat_inverse(parent), local.rotation));
+        pf_pose_set(pose, joint, local);
+    }
+}

@@ -1,0 +1,59 @@
+/* Simple questions about a prepared scene. */
+#include "scene/scene.h"
+
+double pf_scene_duration(const pf_scene *scene)
+{
+    return scene->duration;
+}
+
+double pf_scene_unit(const pf_scene *scene)
+{
+    return scene->character->unit > 0 ? scene->character->unit : scene->unit;
+}
+
+double pf_scene_fps(const pf_scene *scene)
+{
+    return scene->fps > 0 ? scene->fps : 30;
+}
+
+bool pf_scene_mesh_is_hidden(const pf_scene *scene, const pf_mesh *mesh)
+{
+    for (int i = 0; i < scene->hidden_meshes.count; i++)
+        if (scene->hidden_meshes.items[i].index == mesh->joint)
+            return true;
+    return false;
+}
+
+bool pf_scene_has_performance(const pf_scene *scene)
+{
+    return scene->control_count > 0 || scene->playing || scene->oscillator_count > 0 ||
+           scene->travel.path;
+}
+
+bool pf_control_plays(const pf_scene *scene, const pf_control *control)
+{
+    return !control->muted && (control->solo || !scene->has_solo);
+}
+
+const pf_take *pf_control_take(const pf_control *control)
+{
+    int index =
+        control->active_take == PF_LATEST_TAKE ? control->take_count - 1 : control->active_take;
+    return index >= 0 ? &control->takes[index] : NULL;
+}
+
+pf_vec3 pf_control_ball(const pf_control *control, double time)
+{
+    const pf_take *take = pf_control_take(control);
+    if (take)
+        return pf_take_sample(take, time);
+    return control->has_ball || control->key_count == 0 ? control->ball : control->keys[0].at;
+}
+
+void pf_control_weights(const pf_control *control, pf_vec3 ball, float *weights)
+{
+    int fitted = control->blend->key_count;
+    pf_field_weights(control->blend->field, ball, weights);
+    for (int key = control->key_count - 1; key >= 0; key--)
+        weights[key] = control->keys[key].muted ? 0 : weights[--fitted];
+}

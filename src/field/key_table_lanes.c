@@ -1,0 +1,93 @@
+#include "field/key_table.h"
+
+#include "field/nearest_rotation.h"
+
+/* The weighted sum of the keys' rotation matrices, as nine independent products of their
+ * quaternions. Four numbers a key are quicker to fetch than nine. */
+PF_INLINE pf_products sum_rotations(const pf_row *keys, int lane, const float *weights, int count)
+{
+    pf_products sum = {0};
+    for (int key = 0; key < count; key++, keys += 4) {
+        pf_floats x = pf_floats_load(&keys[0][lane]), y = pf_floats_load(&keys[1][lane]);
+        pf_floats z = pf_floats_load(&keys[2][lane]), w = pf_floats_load(&keys[3][lane]);
+        pf_floats part_x = weights[key] * x, part_y = weights[key] * y, part_z = weights[key] * z;
+        sum.xx += part_x * x;
+        sum.xy += part_x * y;
+        sum.xz += part_x * z;
+        sum.xw += part_x * w;
+        sum.yy += part_y * y;
+        sum.yz += part_y * z;
+        sum.yw += part_y * w;
+        sum.zz += part_z * z;
+        sum.zw += part_z * w;
+    }
+    sum.ww = (1 - sum.xx) - (sum.yy + sum.zz);
+    return sum;
+}
+
+PF_INLINE void copy_rows(const pf_row *from, int row_count, int lane, pf_row *to)
+{
+    PF_UNROLL
+    for (int row = 0; row < row_count; row++)
+        pf_floats_store(pf_floats_load(&from[row][lane]), &to[row][lane]);
+}
+
+PF_INLINE void blend_rotations(pf_key_run run, const pf_row *first, int lane, const float *weights,
+                               int key_count, pf_row *to)
+{
+    if (!run.keys) {
+        copy_rows(first, 4, lane, to);
+        return;
+    }
+    pf_floats rotation[4];
+    pf_nearest_rotation(sum_rotations(run.keys, lane, weights, key_count), rotation);
+    pf_ints varies = pf_floats_load(&run.bounds[0][lane]) != 0;
+    PF_UNROLL
+    for (int row = 0; row < 4; row++)
+        pf_floats_store(pf_floats_select(varies, rotation[row], pf_floats_load(&first[row][lane])),
+                        &to[row][lane]);
+}
+
+/* For up to three rows. */
+PF_INLINE void blend_numbers(pf_key_run run, const pf_row *first, int row_count, int lane,
+                             const float *weights, int key_count, pf_row *to)
+{
+    if (!run.keys) {
+        copy_rows(first, row_count, lane, to);
+        return;
+    }
+    pf_floats sums[3] = {0};
+    for (int key = 0; key < key_count; key++) {
+        PF_UNROLL
+        for (int row = 0; row < row_count; row++)
+            sums[row] += weights[key] * pf_floats_load(&run.keys[key * row_count + row][lane]);
+    }
+    PF_UNROLL
+    for (int row = 0; row < row_count; row++)
+        pf_floats_store(pf_floats_clamp(sums[row], pf_floats_load(&run.bounds[2 * row][lane]),
+                                        pf_floats_load(&run.bounds[2 * row + 1][lane])),
+                        &to[row][lane]);
+}
+
+void PF_LANES_NAME(pf_key_table_blend)(const pf_key_table *table, const float *weights,
+                                       pf_pose *pose)
+{
+    int keys = table->key_count, joint_count = pose->joint_count;
+    for (int joint = 0; joint < joint_count; joint += PF_WIDTH) {
+        int block = joint / PF_BLOCK_JOINTS, lane = joint % PF_BLOCK_JOINTS;
+        const pf_key_run *runs = table->joint_runs[block];
+        const pf_row *first = table->first->blocks[block].rows;
+        pf_row *to = pose->blocks[block].rows;
+        blend_numbers(runs[PF_TRANSLATION], &first[PF_ROW_TRANSLATION], 3, lane, weights, keys,
+                      &to[PF_ROW_TRANSLATION]);
+        blend_numbers(runs[PF_SCALE], &first[PF_ROW_SCALE], 3, lane, weights, keys,
+                      &to[PF_ROW_SCALE]);
+        blend_rotations(runs[PF_ROTATION], &first[PF_ROW_ROTATION], lane, weights, keys,
+                        &to[PF_ROW_ROTATION]);
+    }
+    for (int index = 0; index < pose->weight_count; index += PF_WIDTH) {
+        int run = index / PF_BLOCK_JOINTS;
+        blend_numbers(table->weight_runs[run], (const pf_row *)table->first->weights + run, 1,
+                      index % PF_BLOCK_JOINTS, weights, keys, (pf_row *)pose->weights + run);
+    }
+}

@@ -1,0 +1,250 @@
+#include "formats/gltf/primitive.h"
+
+#include "formats/gltf/accessor.h"
+
+#include <limits.h>
+
+enum {
+    SET_WIDTH = 4 /* influences in each JOINTS_n and WEIGHTS_n */
+};
+
+typedef struct attribute_name {
+    char text[32];
+} attribute_name;
+
+static attribute_name numbered(const char *stem, int set)
+{
+    attribute_name name;
+    snprintf(name.text, sizeof name.text, "%s_%d", stem, set);
+    return name;
+}
+
+static pf_gltf_accessor open_attribute(pf_gltf_reader *reader, pf_json reference, int width,
+                                       const pf_mesh *mesh)
+{
+    pf_gltf_accessor accessor = pf_gltf_accessor_open(reader, reference, width);
+    if (reference.value && accessor.count != mesh->vertex_count) {
+        pf_json_fail(&reference, PF_INVALID, "it has %d elements for %d vertices", accessor.count,
+                     mesh->vertex_count);
+        accessor.count = 0;
+    }
+    return accessor;
+}
+
+/* Exporters write NaN for the normal of a collapsed triangle, and the like. */
+static void zero_faults(float *numbers, size_t count)
+{
+    for (size_t i = 0; numbers && i < count; i++)
+        numbers[i] = isfinite(numbers[i]) ? numbers[i] : 0;
+}
+
+/* NULL if the attribute is absent. */
+static float *read_attribute(pf_gltf_reader *reader, pf_json reference, int width,
+                             const pf_mesh *mesh)
+{
+    pf_gltf_accessor accessor = open_attribute(reader, reference, width, mesh);
+    if (accessor.count == 0)
+        return NULL;
+    float *numbers = pf_gltf_accessor_new_floats(reader, &accessor, reader->character);
+    zero_faults(numbers, (size_t)accessor.count * (size_t)width);
+    return numbers;
+}
+
+static const float *read_colors(pf_gltf_reader *reader, pf_json reference, const pf_mesh *mesh)
+{
+    pf_gltf_accessor accessor = open_attribute(reader, reference, 0, mesh);
+    if (accessor.width != 3)
+        return read_attribute(reader, reference, 4, mesh);
+    size_t count = 4 * (size_t)accessor.count;
+    float *colors = PF_GLTF_NEW(reader, &accessor.json, reader->character, float, count);
+    pf_gltf_accessor_floats(reader, &accessor, colors, 4);
+    zero_faults(colors, count);
+    for (size_t alpha = 3; colors && alpha < count; alpha += 4)
+        colors[alpha] = 1;
+    return colors;
+}
+
+pf_gltf_mapping pf_gltf_material_mapping(const pf_gltf_reader *reader, int material)
+{
+    return material < 0 ? (pf_gltf_mapping){0, {{1, 0, 0}, {0, 1, 0}}} : reader->mappings[material];
+}
+
+void pf_gltf_map_uvs(const pf_gltf_reader *reader, const pf_mesh *mesh, float *uvs)
+{
+    pf_gltf_mapping mapping = pf_gltf_material_mapping(reader, mesh->material);
+    for (size_t i = 0; uvs && i < (size_t)mesh->vertex_count; i++) {
+        pf_vec3 point = {uvs[2 * i], uvs[2 * i + 1], 1};
+        uvs[2 * i] = pf_vec3_dot(pf_vec3_load(mapping.rows[0]), point);
+        uvs[2 * i + 1] = pf_vec3_dot(pf_vec3_load(mapping.rows[1]), point);
+    }
+    zero_faults(uvs, 2 * (size_t)mesh->vertex_count);
+}
+
+/* Reads STEM_0, STEM_1... side by side, `influence_count` numbers for each vertex. */
+static float *read_sets(pf_gltf_reader *reader, const pf_json *attributes, const char *stem,
+                        const pf_mesh *mesh, void *owner)
+{
+    float *numbers = pf_gltf_alloc(reader, attributes, owner, (size_t)mesh->vertex_count,
+                                   (size_t)mesh->influence_count * sizeof *numbers);
+    for (int set = 0; numbers && set < mesh->influence_count / SET_WIDTH; set++) {
+        attribute_name name = numbered(stem, set);
+        pf_gltf_accessor accessor =
+            open_attribute(reader, pf_json_get(attributes, name.text), SET_WIDTH, mesh);
+        pf_gltf_accessor_floats(reader, &accessor, numbers + set * SET_WIDTH,
+                                mesh->influence_count);
+    }
+    return numbers;
+}
+
+/* As in three.js, a vertex with no weight at all follows its first joint. */
+static void normalize_weights(float *weights, int count)
+{
+    double sum = 0;
+    for (int i = 0; i < count; i++) {
+        weights[i] = weights[i] > 0 && isfinite(weights[i]) ? weights[i] : 0;
+        sum += weights[i];
+    }
+    if (sum == 0)
+        sum = weights[0] = 1;
+    for (int i = 0; i < count; i++)
+        weights[i] = (float)(weights[i] / sum);
+}
+
+static void fill_influences(pf_gltf_reader *reader, const pf_json *attributes, pf_mesh *mesh,
+                            void *scratch)
+{
+    size_t count = (size_t)mesh->vertex_count * (size_t)mesh->influence_count;
+    float *weights = read_sets(reader, attributes, "WEIGHTS", mesh, reader->character);
+    const float *numbers = read_sets(reader, attributes, "JOINTS", mesh, scratch);
+    uint16_t *joints = PF_GLTF_NEW(reader, attributes, reader->character, uint16_t, count);
+    if (!weights || !numbers || !joints)
+        return;
+    for (size_t first = 0; first < count; first += (size_t)mesh->influence_count)
+        normalize_weights(weights + first, mesh->influence_count);
+    /* An unused slot may hold anything. */
+    for (size_t i = 0; i < count; i++)
+        joints[i] = weights[i] > 0 ? (uint16_t)pf_clamp(numbers[i], 0, UINT16_MAX) : 0;
+    mesh->influence_joints = joints;
+    mesh->influence_weights = weights;
+}
+
+static void read_influences(pf_gltf_reader *reader, const pf_json *attributes, pf_mesh *mesh)
+{
+    for (int set = 0; pf_json_get(attributes, numbered("JOINTS", set).text).value &&
+                      pf_json_get(attributes, numbered("WEIGHTS", set).text).value;
+         set++)
+        mesh->influence_count += SET_WIDTH;
+    if (mesh->influence_count == 0)
+        return;
+    void *scratch = pf_shared_create(0);
+    if (scratch)
+        fill_influences(reader, attributes, mesh, scratch);
+    else
+        pf_json_fail_memory(attributes);
+    pf_shared_release(scratch);
+}
+
+/* NULL if no target has the attribute and it is not `needed`. */
+static const pf_vec3 *read_targets(pf_gltf_reader *reader, const pf_json *targets, const char *key,
+                                   bool needed, const pf_mesh *mesh)
+{
+    size_t each = 3 * (size_t)mesh->vertex_count;
+    float *offsets = NULL;
+    for (int i = 0; i < pf_json_count(targets); i++) {
+        pf_json target = pf_json_at(targets, i);
+        pf_gltf_accessor accessor = open_attribute(reader, pf_json_get(&target, key), 3, mesh);
+        if (!offsets && (needed || accessor.count > 0))
+            offsets = pf_gltf_alloc(reader, targets, reader->character, (size_t)mesh->target_count,
+                                    each * sizeof *offsets);
+        if (!offsets || accessor.count == 0)
+            continue;
+        pf_gltf_accessor_floats(reader, &accessor, offsets + (size_t)i * each, 3);
+        zero_faults(offsets + (size_t)i * each, each);
+    }
+    return (const pf_vec3 *)offsets;
+}
+
+void pf_gltf_read_vertices(pf_gltf_reader *reader, const pf_json *primitive, pf_mesh *mesh)
+{
+    pf_json attributes = pf_json_need(primitive, "attributes");
+    pf_json targets = pf_json_get(primitive, "targets");
+    pf_gltf_accessor points =
+        pf_gltf_accessor_open(reader, pf_json_get(&attributes, "POSITION"), 3);
+    mesh->vertex_count = points.count;
+    mesh->target_count = pf_json_count(&targets);
+    if (points.count == 0)
+        return;
+    float *positions = pf_gltf_accessor_new_floats(reader, &points, reader->character);
+    pf_gltf_accessor_check_finite(&points, positions);
+    mesh->positions = (const pf_vec3 *)positions;
+    mesh->normals =
+        (const pf_vec3 *)read_attribute(reader, pf_json_get(&attributes, "NORMAL"), 3, mesh);
+    mesh->colors = read_colors(reader, pf_json_get(&attributes, "COLOR_0"), mesh);
+
+    attribute_name uv = numbered("TEXCOORD", pf_gltf_material_mapping(reader, mesh->material).set);
+    float *uvs = read_attribute(reader, pf_json_get(&attributes, uv.text), 2, mesh);
+    pf_gltf_map_uvs(reader, mesh, uvs);
+    mesh->uvs = uvs;
+
+    read_influences(reader, &attributes, mesh);
+    mesh->target_positions = read_targets(reader, &targets, "POSITION", true, mesh);
+    if (mesh->normals)
+        mesh->target_normals = read_targets(reader, &targets, "NORMAL", false, mesh);
+}
+
+/* The primitive's indices, or all its vertices in order. */
+static const uint32_t *read_indices(pf_gltf_reader *reader, const pf_json *primitive,
+                                    int vertex_count, int *count)
+{
+    pf_gltf_accessor accessor = pf_gltf_accessor_open(reader, pf_json_get(primitive, "indices"), 1);
+    if (!accessor.json.value) {
+        uint32_t *all = PF_GLTF_NEW(reader, primitive, reader->character, uint32_t, vertex_count);
+        for (*count = 0; all && *count < vertex_count; ++*count)
+            all[*count] = (uint32_t)*count;
+        return all;
+    }
+    const uint32_t *indices = pf_gltf_accessor_new_indices(reader, &accessor, reader->character);
+    for (*count = 0; indices && *count < accessor.count; ++*count)
+        if (indices[*count] >= (uint32_t)vertex_count) {
+            pf_json_fail(&accessor.json, PF_INVALID, "element %d is vertex %u, of only %d", *count,
+                         indices[*count], vertex_count);
+            return NULL;
+        }
+    return indices;
+}
+
+static void unroll_triangles(pf_gltf_reader *reader, const pf_json *primitive, bool is_fan,
+                             const uint32_t *run, int count, pf_mesh *mesh)
+{
+    int triangle_count = pf_clamp_int(count - 2, 0, INT_MAX / 3);
+    uint32_t *indices =
+        PF_GLTF_NEW(reader, primitive, reader->character, uint32_t, 3 * triangle_count);
+    for (int i = 0; indices && i < triangle_count; i++) {
+        int swap = is_fan ? 0 : i % 2;
+        indices[3 * i] = run[is_fan ? 0 : i];
+        indices[3 * i + 1] = run[i + 1 + swap];
+        indices[3 * i + 2] = run[i + 2 - swap];
+    }
+    mesh->indices = indices;
+    mesh->index_count = 3 * triangle_count;
+}
+
+/* Points and loose or indexed lines keep their vertices, but have no triangles to draw. */
+void pf_gltf_read_topology(pf_gltf_reader *reader, const pf_json *primitive, pf_mesh *mesh)
+{
+    int mode = pf_json_int(pf_json_get(primitive, "mode"), PF_GLTF_POINTS, PF_GLTF_TRIANGLE_FAN,
+                           PF_GLTF_TRIANGLES);
+    if ((mode == PF_GLTF_LINE_LOOP || mode == PF_GLTF_LINE_STRIP) &&
+        !pf_json_get(primitive, "indices").value)
+        mesh->topology = mode == PF_GLTF_LINE_LOOP ? PF_POLYLINE_CLOSED : PF_POLYLINE_OPEN;
+    if (mode < PF_GLTF_TRIANGLES || mesh->vertex_count == 0)
+        return;
+    int count;
+    const uint32_t *indices = read_indices(reader, primitive, mesh->vertex_count, &count);
+    if (indices && mode != PF_GLTF_TRIANGLES) {
+        unroll_triangles(reader, primitive, mode == PF_GLTF_TRIANGLE_FAN, indices, count, mesh);
+    } else {
+        mesh->indices = indices;
+        mesh->index_count = count - count % 3;
+    }
+}

@@ -1,0 +1,24 @@
+/* The vertices and triangles of one primitive of a glTF mesh. */
+#ifndef PF_FORMATS_GLTF_PRIMITIVE_H
+#define PF_FORMATS_GLTF_PRIMITIVE_H
+
+#include "formats/gltf/reader.h"
+
+/* Each fills its part of `mesh`, whose material is already set. */
+void pf_gltf_read_vertices(pf_gltf_reader *reader, const pf_json *primitive, pf_mesh *mesh);
+void pf_gltf_read_topology(pf_gltf_reader *reader, const pf_json *primitive, pf_mesh *mesh);
+
+/* True if the primitive's data is there only in Draco's form. */
+bool pf_gltf_needs_draco(pf_gltf_reader *reader, const pf_json *primitive);
+
+/* Does the work of both readers above for such a primitive, which is in meshes[`mesh_index`]. */
+void pf_gltf_take_draco(pf_gltf_reader *reader, const pf_json *primitive, int mesh_index,
+                        pf_mesh *mesh);
+
+/* The mapping of a material, which may be -1. */
+pf_gltf_mapping pf_gltf_material_mapping(const pf_gltf_reader *reader, int material);
+
+/* Applies the mapping of the mesh's material to coordinates for its vertices. */
+void pf_gltf_map_uvs(const pf_gltf_reader *reader, const pf_mesh *mesh, float *uvs);
+
+#endif

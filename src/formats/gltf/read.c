@@ -1,0 +1,75 @@
+/* Reads .gltf, .glb and .vrm files. */
+#include "formats/gltf/reader.h"
+
+#include <json.h>
+#include <string.h>
+
+static void check_version(const pf_json *root)
+{
+    pf_json asset = pf_json_get(root, "asset"), version = pf_json_get(&asset, "version");
+    if (!version.value) {
+        pf_json_fail(root, PF_INVALID, "this is not a glTF file: it has no asset.version");
+        return;
+    }
+    const char *text = json_object_get_string(version.value); /* some write it as a number */
+    if (!text)
+        pf_json_fail_memory(root);
+    else if (text[0] != '2' || (text[1] != '.' && text[1] != '\0'))
+        pf_json_fail(&version, PF_UNSUPPORTED, "this is glTF %s; export it as glTF 2.0", text);
+}
+
+static void read_document(pf_gltf_reader *reader, pf_gltf_bytes binary_chunk, pf_scene *scene)
+{
+    const pf_json *root = &reader->root;
+    check_version(root);
+    reader->views = pf_json_get(root, "bufferViews");
+    reader->accessors = pf_json_get(root, "accessors");
+    reader->nodes = pf_json_get(root, "nodes");
+    reader->meshes = pf_json_get(root, "meshes");
+    reader->skins = pf_json_get(root, "skins");
+
+    pf_gltf_read_buffers(reader, binary_chunk);
+    pf_gltf_read_materials(reader);
+    pf_gltf_read_nodes(reader);
+    pf_gltf_read_skins(reader);
+    pf_gltf_decode_draco(reader);
+    pf_gltf_read_meshes(reader);
+    if (pf_json_ok(root) &&
+        pf_json_check(root, pf_character_finish(reader->character, root->document->error)) &&
+        !pf_scene_set_character(scene, reader->character))
+        pf_json_fail_memory(root);
+    pf_gltf_read_animations(reader, scene);
+}
+
+static bool start_character(pf_gltf_reader *reader, pf_gltf_bytes json)
+{
+    pf_character *character = reader->character = pf_character_create();
+    reader->source = character ? PF_NEW(character, pf_gltf_source, 1) : NULL;
+    if (!reader->source)
+        return false;
+    character->unit = 1;
+    character->gltf = reader->source;
+    reader->source->json =
+        (pf_gltf_bytes){pf_shared_copy(character, json.start, json.size, 1), json.size};
+    return reader->source->json.start != NULL;
+}
+
+pf_status pf_gltf_read(const pf_source *source, pf_scene *scene, pf_error *error)
+{
+    pf_gltf_bytes file = {(const unsigned char *)source->bytes, source->size}, json, binary_chunk;
+    pf_status status = pf_gltf_split(file, &json, &binary_chunk, error);
+    if (status != PF_OK)
+        return status;
+    pf_gltf_reader reader = {.file = source, .scratch = pf_shared_create(0)};
+    if (reader.scratch && start_character(&reader, json)) {
+        pf_json_document document;
+        reader.root = pf_json_open(&document, (const char *)json.start, json.size, error);
+        read_document(&reader, binary_chunk, scene);
+        status = pf_json_close(&document);
+    } else {
+        status = pf_fail_memory(error);
+    }
+    pf_shared_release(reader.character);
+    pf_shared_release(reader.scratch);
+    return status;
+}

@@ -1,0 +1,167 @@
+/* Each glTF mesh is read once, and its primitives are put on every node that uses it. */
+#include "formats/gltf/primitive.h"
+
+#include <json.h>
+#include <string.h>
+
+typedef struct mesh_parts {
+    pf_mesh *parts; /* NULL until it has been read */
+    int part_count;
+    int weight_count;
+    const char *const *weight_names;
+    int highest_joint; /* of the skin */
+} mesh_parts;
+
+static bool same_member(const pf_json *a, const pf_json *b, const char *key)
+{
+    return json_object_equal(pf_json_get(a, key).value, pf_json_get(b, key).value);
+}
+
+/* Avatars often draw one set of vertices, with dozens of targets, in many materials. */
+static bool shares_vertices(pf_gltf_reader *reader, const pf_json *primitive, const pf_mesh *part)
+{
+    if (primitive->index == 0)
+        return false;
+    pf_json before = pf_json_at(primitive->parent, primitive->index - 1);
+    pf_gltf_mapping ours = pf_gltf_material_mapping(reader, part->material);
+    pf_gltf_mapping theirs = pf_gltf_material_mapping(reader, part[-1].material);
+    bool maps_alike = ours.set == theirs.set;
+    for (int row = 0; row < 2; row++)
+        maps_alike &= pf_vec3_equal(pf_vec3_load(ours.rows[row]), pf_vec3_load(theirs.rows[row]));
+    return maps_alike && same_member(primitive, &before, "attributes") &&
+           same_member(primitive, &before, "targets");
+}
+
+static void read_part(pf_gltf_reader *reader, const pf_json *primitive, int mesh_index,
+                      pf_mesh *part)
+{
+    int material = part->material = pf_json_int(pf_json_get(primitive, "material"), 0,
+                                                reader->character->material_count - 1, -1);
+    if (pf_gltf_needs_draco(reader, primitive)) {
+        pf_gltf_take_draco(reader, primitive, mesh_index, part);
+        return;
+    }
+    if (shares_vertices(reader, primitive, part)) {
+        *part = part[-1];
+        part->material = material;
+        part->topology = PF_TRIANGLES;
+        part->index_count = 0;
+        part->indices = NULL;
+    } else {
+        pf_gltf_read_vertices(reader, primitive, part);
+    }
+    pf_gltf_read_topology(reader, primitive, part);
+}
+
+static int highest_joint(const pf_mesh *part)
+{
+    int highest = -1;
+    for (size_t i = 0; i < (size_t)part->vertex_count * (size_t)part->influence_count; i++)
+        highest = pf_max_int(highest, part->influence_joints[i]);
+    return highest;
+}
+
+/* "extras" may hold anything, so whatever is not a full list of names is passed over. */
+static const char *const *read_weight_names(pf_gltf_reader *reader, const pf_json *mesh, int count)
+{
+    json_object *list = json_object_object_get(pf_json_get(mesh, "extras").value, "targetNames");
+    if (!json_object_is_type(list, json_type_array) ||
+        json_object_array_length(list) != (size_t)count)
+        return NULL;
+    const char **names = PF_GLTF_NEW(reader, mesh, reader->character, const char *, count);
+    for (int i = 0; names && i < count; i++) {
+        json_object *name = json_object_array_get_idx(list, (size_t)i);
+        if (!json_object_is_type(name, json_type_string))
+            return NULL;
+        names[i] = pf_shared_text(reader->character, json_object_get_string(name));
+        if (!names[i])
+            pf_json_fail_memory(mesh);
+    }
+    return names;
+}
+
+static void read_mesh(pf_gltf_reader *reader, const pf_json *json, mesh_parts *mesh)
+{
+    pf_json primitives = pf_json_need(json, "primitives");
+    mesh->part_count = pf_json_count(&primitives);
+    mesh->parts = PF_GLTF_NEW(reader, json, reader->scratch, pf_mesh, mesh->part_count);
+    mesh->highest_joint = -1;
+    for (int i = 0; i < pf_json_count(&primitives); i++) {
+        pf_json primitive = pf_json_at(&primitives, i);
+        pf_mesh *part = &mesh->parts[i];
+        read_part(reader, &primitive, json->index, part);
+        if (!pf_gltf_spend(reader, &primitive, (size_t)part->vertex_count, 1))
+            return;
+        mesh->weight_count = pf_max_int(mesh->weight_count, part->target_count);
+        mesh->highest_joint = pf_max_int(mesh->highest_joint, highest_joint(part));
+    }
+    mesh->weight_names = read_weight_names(reader, json, mesh->weight_count);
+}
+
+static const float *read_rest_weights(pf_gltf_reader *reader, const pf_json *node,
+                                      const pf_json *mesh, int count)
+{
+    pf_json own = pf_json_get(node, "weights");
+    pf_json list = own.value ? own : pf_json_get(mesh, "weights");
+    if (!list.value)
+        return NULL;
+    float *weights = PF_GLTF_NEW(reader, node, reader->character, float, count);
+    for (int i = 0; i < pf_min_int(count, pf_json_count(&list)); i++)
+        weights[i] = pf_json_float(pf_json_at(&list, i), 0);
+    return weights;
+}
+
+static int read_node_skin(pf_gltf_reader *reader, const pf_json *node, const mesh_parts *mesh)
+{
+    pf_json reference = pf_json_get(node, "skin");
+    int skin = pf_json_int(reference, 0, reader->character->skin_count - 1, -1);
+    if (skin >= 0 && mesh->highest_joint >= reader->character->skins[skin].joint_count)
+        pf_json_fail(&reference, PF_INVALID, "the mesh uses joint %d of a skin that has only %d",
+                     mesh->highest_joint, reader->character->skins[skin].joint_count);
+    return skin;
+}
+
+static void place_part(pf_gltf_reader *reader, const pf_json *node, pf_mesh part, int skin)
+{
+    pf_character *character = reader->character;
+    size_t effort = sizeof part + (size_t)part.vertex_count;
+    if (!pf_gltf_spend(reader, node, 1, effort) || part.vertex_count == 0)
+        return;
+    pf_mesh *meshes =
+        pf_shared_grow(character, character->meshes, character->mesh_count, sizeof part);
+    if (!meshes) {
+        pf_json_fail_memory(node);
+        return;
+    }
+    part.joint = reader->node_joints[node->index];
+    part.skin = part.influence_count > 0 ? skin : -1;
+    if (part.skin < 0) {
+        part.influence_count = 0;
+        part.influence_joints = NULL;
+        part.influence_weights = NULL;
+    }
+    character->meshes = meshes;
+    meshes[character->mesh_count++] = part;
+}
+
+void pf_gltf_read_meshes(pf_gltf_reader *reader)
+{
+    mesh_parts *meshes = PF_GLTF_NEW(reader, &reader->meshes, reader->scratch, mesh_parts,
+                                     pf_json_count(&reader->meshes));
+    for (int i = 0; i < reader->shown_joint_count && pf_json_ok(&reader->root); i++) {
+        pf_joint *joint = &reader->character->skeleton.joints[i];
+        pf_json node = pf_json_at(&reader->nodes, joint->source_index);
+        pf_json json = pf_gltf_follow(&reader->meshes, pf_json_get(&node, "mesh"));
+        if (!json.value)
+            continue;
+        mesh_parts *mesh = &meshes[json.index];
+        if (!mesh->parts)
+            read_mesh(reader, &json, mesh);
+        joint->weight_count = mesh->weight_count;
+        joint->weight_names = mesh->weight_names;
+        joint->rest_weights = read_rest_weights(reader, &node, &json, mesh->weight_count);
+        int skin = read_node_skin(reader, &node, mesh);
+        for (int k = 0; k < mesh->part_count && pf_json_ok(&node); k++)
+            place_part(reader, &node, mesh->parts[k], skin);
+    }
+}

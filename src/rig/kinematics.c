@@ -4,11 +4,7 @@
 
 void pf_skeleton_model_matrices(const pf_skeleton *skeleton, const pf_pose *pose, pf_mat4 *model)
 {
-    for (int joint = 0; joint < skeleton->joint_count; joint++) {
-        pf_mat4 local = pf_transform_to_mat4(pf_pose_get(pose, joint));
-        int parent = skeleton->joints[joint].parent;
-        model[joint] = parent < 0 ? local : pf_mat4_mul(&model[parent], &local);
-    }
+    PF_LANES_PICK(pose->lanes, pf_kinematics_run)(skeleton, pose, model);
 }
 
 pf_mat4 pf_skeleton_model_matrix(const pf_skeleton *skeleton, const pf_pose *pose, int joint)

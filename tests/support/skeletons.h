@@ -1,0 +1,13 @@
+/* Made-up skeletons, for tests and benchmarks. */
+#ifndef TESTS_SUPPORT_SKELETONS_H
+#define TESTS_SUPPORT_SKELETONS_H
+
+#include "rig/skeleton.h"
+
+#include <stdint.h>
+
+/* Limbs of `limb_length` joints, each hanging from an earlier joint, with a random rest pose. It
+ * lives as long as the shared object `owner`. */
+pf_skeleton *branching_skeleton(void *owner, uint64_t *seed, int joint_count, int limb_length);
+
+#endif

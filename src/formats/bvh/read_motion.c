@@ -1,0 +1,232 @@
+/* The rows of a BVH file, turned into keys a batch at a time. */
+#include "base/number.h"
+#include "formats/bvh/bvh.h"
+#include "math/quat.h"
+
+#include <float.h>
+#include <string.h>
+
+/* The columns of a track's joint. */
+typedef struct column_span {
+    int first, count;
+} column_span;
+
+typedef struct motion {
+    const pf_bvh_header *header;
+    const pf_skeleton *skeleton;
+    pf_clip *clip;
+    int row_count;
+    column_span *spans; /* for each track */
+    float *batch;       /* PF_BVH_BATCH values for each column */
+} motion;
+
+bool pf_bvh_number(pf_span word, double *value)
+{
+    char pointed[64];
+    size_t length = pf_span_length(word);
+    const char *comma = memchr(word.start, ',', length);
+    if (comma && length <= sizeof pointed) {
+        memcpy(pointed, word.start, length);
+        pointed[comma - word.start] = '.';
+        word = (pf_span){pointed, pointed + length};
+    }
+    return pf_number_scan(word.start, word.end, value) == word.end && fabs(*value) <= FLT_MAX;
+}
+
+static bool is_gap(char letter)
+{
+    return pf_is_blank(letter) || letter == ';';
+}
+
+static bool skip_gaps(pf_span *line)
+{
+    while (line->start < line->end && is_gap(*line->start))
+        line->start++;
+    return line->start < line->end;
+}
+
+static bool next_row(pf_lines *lines, pf_span *row)
+{
+    while (pf_lines_next(lines, row))
+        if (skip_gaps(row))
+            return true;
+    return false;
+}
+
+static pf_status read_odd_number(pf_span *row, double *value, pf_error *error)
+{
+    pf_span word = {row->start, row->start};
+    while (word.end < row->end && !is_gap(*word.end))
+        word.end++;
+    row->start = word.end;
+    if (!pf_bvh_number(word, value))
+        return pf_fail(error, PF_INVALID, "expected a number, not \"%.*s\"", PF_SPAN_SHOWN(word));
+    return PF_OK;
+}
+
+/* A float would lose the fraction of an angle that has wound up over many turns. */
+static float to_float(const pf_bvh_column *column, double value)
+{
+    return (float)(fabs(value) > 360 && column->channel == PF_ROTATION ? remainder(value, 360)
+                                                                       : value);
+}
+
+static pf_status read_row(const motion *job, pf_span row, float *slots, pf_error *error)
+{
+    int count = 0, expected = job->header->columns.count;
+    for (; skip_gaps(&row); count++) {
+        double value;
+        const char *stop = pf_number_scan(row.start, row.end, &value);
+        if (stop && (stop == row.end || is_gap(*stop)) && fabs(value) <= FLT_MAX)
+            row.start = stop;
+        else if (read_odd_number(&row, &value, error) != PF_OK)
+            return PF_INVALID;
+        if (count < expected)
+            slots[count * PF_BVH_BATCH] = to_float(&job->header->columns.items[count], value);
+    }
+    if (count != expected)
+        return pf_fail(error, PF_INVALID, "the row has %d numbers, and the joints have %d channels",
+                       count, expected);
+    return PF_OK;
+}
+
+/* Each key takes the sign nearer to the one before, for players that do not look for the short way.
+ */
+static void store_rotations(const motion *job, column_span span, int first, int count,
+                            float *values)
+{
+    float parts[4][PF_BVH_BATCH];
+    PF_LANES_PICK(job->skeleton->rest->lanes, pf_bvh_compose)
+    (job->header->columns.items + span.first, span.count, job->batch + span.first * PF_BVH_BATCH,
+     (float *)parts);
+    pf_quat before = first ? pf_quat_load(values - 4) : PF_QUAT_IDENTITY;
+    for (int row = 0; row < count; row++) {
+        before = pf_quat_align(
+            (pf_quat){parts[0][row], parts[1][row], parts[2][row], parts[3][row]}, before);
+        pf_quat_store(before, values + 4 * row);
+    }
+}
+
+/* A position channel replaces that part of the OFFSET. */
+static void store_vectors(const motion *job, const pf_track *track, column_span span, int count,
+                          float *values)
+{
+    const pf_transform *rest = &job->skeleton->joints[track->joint].rest;
+    for (int row = 0; row < count; row++)
+        pf_vec3_store(track->channel == PF_SCALE ? rest->scale : rest->translation,
+                      values + 3 * row);
+    for (int i = span.first; i < span.first + span.count; i++) {
+        pf_bvh_column column = job->header->columns.items[i];
+        for (int row = 0; column.channel == track->channel && row < count; row++)
+            values[3 * row + column.axis] = job->batch[i * PF_BVH_BATCH + row];
+    }
+}
+
+static void store_batch(const motion *job, int first, int count)
+{
+    for (int i = 0; i < job->clip->track_count; i++) {
+        const pf_track *track = &job->clip->tracks[i];
+        float *values = (float *)track->values + (size_t)first * (size_t)track->width;
+        if (track->channel == PF_ROTATION)
+            store_rotations(job, job->spans[i], first, count, values);
+        else
+            store_vectors(job, track, job->spans[i], count, values);
+    }
+}
+
+static bool add_joint_tracks(motion *job, column_span span, const double *times)
+{
+    const pf_bvh_column *columns = job->header->columns.items + span.first;
+    unsigned channels = 0;
+    for (int i = 0; i < span.count; i++)
+        channels |= 1u << columns[i].channel;
+    for (pf_channel channel = PF_TRANSLATION; channel <= PF_SCALE; channel++) {
+        if (!(channels & 1u << channel))
+            continue;
+        job->spans[job->clip->track_count] = span;
+        pf_track *track = pf_clip_add_track(job->clip, job->skeleton, columns->joint, channel);
+        if (!track)
+            return false;
+        track->key_count = job->row_count;
+        track->times = times;
+        track->values = PF_NEW(job->clip, float, (long)job->row_count * track->width);
+        if (!track->values)
+            return false;
+    }
+    return true;
+}
+
+static bool add_tracks(void *scratch, motion *job)
+{
+    const pf_bvh_header *header = job->header;
+    double *times = PF_NEW(job->clip, double, job->row_count);
+    job->spans = PF_NEW(scratch, column_span, header->columns.count);
+    job->batch = PF_NEW(scratch, float, header->columns.count *PF_BVH_BATCH);
+    if (!times || !job->spans || !job->batch)
+        return false;
+    for (int row = 0; row < job->row_count; row++)
+        times[row] = row * header->frame_time;
+    for (int first = 0, next = 1; first < header->columns.count; next++) {
+        if (next < header->columns.count &&
+            header->columns.items[next].joint == header->columns.items[first].joint)
+            continue;
+        if (!add_joint_tracks(job, (column_span){first, next - first}, times))
+            return false;
+        first = next;
+    }
+    return true;
+}
+
+/* Stops after a row too short to be whole, so that memory is never taken for more than is there. */
+static int count_rows(pf_lines lines, int column_count)
+{
+    int count = 0;
+    for (pf_span row; next_row(&lines, &row);) {
+        count++;
+        if (pf_span_length(row) < 2 * (size_t)column_count - 1)
+            break;
+    }
+    return count;
+}
+
+static pf_status read_rows(const motion *job, pf_lines *lines, pf_error *error)
+{
+    pf_span row;
+    for (int index = 0; index < job->row_count && next_row(lines, &row); index++) {
+        int slot = index % PF_BVH_BATCH;
+        pf_status status = read_row(job, row, job->batch + slot, error);
+        if (status != PF_OK)
+            return pf_fail_within(error, status, "line %d", lines->number);
+        if (slot == PF_BVH_BATCH - 1 || index == job->row_count - 1)
+            store_batch(job, index - slot, slot + 1);
+    }
+    return PF_OK;
+}
+
+static pf_status check_row_count(const motion *job, const pf_reporter *reporter, pf_error *error)
+{
+    const pf_bvh_header *header = job->header;
+    pf_number_text declared = pf_double_text(header->frame_count);
+    if (job->row_count < header->frame_count)
+        return pf_fail(error, PF_INVALID, "line %d: declares %s frames, but the file ends after %d",
+                       header->frame_count_line, declared.text, job->row_count);
+    if (job->row_count > header->frame_count)
+        pf_warn(reporter, "line %d: declares %s frames, but there are %d rows; all are kept",
+                header->frame_count_line, declared.text, job->row_count);
+    return PF_OK;
+}
+
+pf_status pf_bvh_read_motion(pf_lines *lines, const pf_bvh_header *header,
+                             const pf_skeleton *skeleton, pf_clip *clip,
+                             const pf_reporter *reporter, pf_error *error)
+{
+    motion job = {header, skeleton, clip, .row_count = count_rows(*lines, header->columns.count)};
+    if ((job.row_count - 1) * header->frame_time > PF_MAX_SECONDS)
+        return pf_fail(error, PF_LIMIT, "line %d: the motion is past the limit of 24 hours a clip",
+                       lines->number);
+    void *scratch = pf_shared_create(0);
+    bool ready = scratch && (!job.row_count || add_tracks(scratch, &job));
+    pf_status status = ready ? read_rows(&job, lines, error) : pf_fail_memory(error);
+    pf_shared_release(scratch);
+    return status == PF_OK ? check_row_count(&job, reporter, error) : status;
+}

@@ -6,6 +6,8 @@
 #include "base/text.h"
 #include "scene/scene.h"
 
+#include <posefield/export.h>
+
 typedef enum pf_exit {
     PF_EXIT_DONE,
     PF_EXIT_FAILED,
@@ -40,11 +42,20 @@ pf_cli_entry pf_cli_view;
 /* Prints a line on standard error, clearing the progress bar first. */
 void pf_cli_note(pf_cli *cli, const char *format, ...) PF_PRINTF(2);
 
+/* Replaces the control characters with which a name from a file could command the terminal. */
+void pf_cli_make_printable(char *text);
+
 /* Loads a file and applies --unit, --attach, --clip, --take, --translation, --rotation and --ease.
  * What is to play is then the scene's performance: the clip asked for alone, else the scene's own,
  * else the first clip. The scene is prepared and may be edited; it lives as long as cli->scratch.
  */
 pf_status pf_cli_load(pf_cli *cli, const char *path, pf_scene **scene, pf_error *error);
+
+/* The first steps of pf_cli_load: --unit, --attach and --take. */
+pf_status pf_cli_open(pf_cli *cli, const char *path, pf_scene **scene, pf_error *error);
+
+/* The options as the library takes them. */
+pf_export_options pf_cli_export_options(const pf_cli *cli);
 
 /* The index of --control, or of the first. */
 pf_status pf_cli_control(const pf_cli *cli, const pf_scene *scene, int *control, pf_error *error);

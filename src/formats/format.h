@@ -28,7 +28,8 @@ typedef struct pf_export {
     const char *path;
     int clip_count;
     const pf_export_clip *clips;
-    double fps; /* for a format made of frames */
+    double fps;      /* for a format made of frames, */
+    int frame_count; /* where frame i is at i / fps */
     pf_reporter reporter;
 } pf_export;
 

@@ -9,7 +9,7 @@ typedef struct binder {
 } binder;
 
 /* Maya writes "rig:Hips", and FBX paths are "Armature|Hips". */
-static const char *without_namespace(const char *name)
+const char *pf_name_without_namespace(const char *name)
 {
     const char *bare = name;
     for (; *name; name++)
@@ -36,8 +36,8 @@ static bool bind_tracks(void *scratch, pf_clip *clip, const pf_skeleton *skeleto
         !pf_name_table_init(&binding.bare_names, scratch, skeleton->joint_count))
         return false;
     for (int joint = 0; joint < skeleton->joint_count; joint++)
-        pf_name_table_add(&binding.bare_names, without_namespace(skeleton->joints[joint].name),
-                          joint);
+        pf_name_table_add(&binding.bare_names,
+                          pf_name_without_namespace(skeleton->joints[joint].name), joint);
     for (int i = 0; i < clip->track_count; i++) {
         pf_track *track = &clip->tracks[i];
         track->joint = -1;
@@ -47,7 +47,8 @@ static bool bind_tracks(void *scratch, pf_clip *clip, const pf_skeleton *skeleto
         pf_track *track = &clip->tracks[i];
         if (track->joint < 0)
             claim(&binding, track,
-                  pf_name_table_find(&binding.bare_names, without_namespace(track->joint_name)));
+                  pf_name_table_find(&binding.bare_names,
+                                     pf_name_without_namespace(track->joint_name)));
     }
     return true;
 }

@@ -71,6 +71,9 @@ pf_status pf_clip_hand_over(pf_clip *clip, pf_status status, const pf_skeleton *
 pf_status pf_clip_bind(const pf_clip *clip, const pf_skeleton *skeleton, pf_clip **bound,
                        pf_error *error);
 
+/* "Hips" for "mixamorig:Hips" or "Armature|Hips". */
+const char *pf_name_without_namespace(const char *name);
+
 /* Changes to how a clip's keys are joined. NULL leaves that part as it is. */
 typedef struct pf_clip_style {
     const pf_interpolation *translation, *rotation; /* any but PF_HERMITE */

@@ -1,0 +1,117 @@
+/* The commands that write motion: convert, record, and keyframe with an output. */
+#include "app/cli.h"
+#include "base/filename.h"
+#include "formats/export.h"
+#include "formats/format.h"
+#include "formats/tables.h"
+
+static bool is_scene_file(const char *path)
+{
+    return pf_filename_has_extension(path, ".posefield");
+}
+
+static pf_status export_scene(pf_cli *cli, const pf_scene *scene, const pf_export_options *options,
+                              pf_error *error)
+{
+    pf_export_report report = {0};
+    const char *output = cli->options->output;
+    pf_status status = pf_scene_export(scene, output, options, &report, error);
+    if (status != PF_OK || is_scene_file(output))
+        return status;
+    pf_text_format(&cli->out, "%s: ", output);
+    pf_export_describe(&report, &cli->out);
+    pf_text_add(&cli->out, "\n");
+    return PF_OK;
+}
+
+static pf_status check_format(pf_cli *cli, pf_error *error)
+{
+    const pf_format *format;
+    pf_status status = pf_format_choose(cli->options->output, PF_WRITING, &format, error);
+    cli->misused = status != PF_OK;
+    return status;
+}
+
+static pf_status convert(pf_cli *cli, bool resampling, pf_error *error)
+{
+    pf_scene *scene = NULL;
+    pf_status status = check_format(cli, error);
+    if (status == PF_OK)
+        status = pf_cli_open(cli, cli->options->files.items[0], &scene, error);
+    if (status == PF_OK)
+        status = pf_cli_check_output(cli, scene, cli->options->output, error);
+    if (status != PF_OK)
+        return status;
+    pf_export_options options = pf_cli_export_options(cli);
+    if (resampling && !options.fps)
+        options.fps = pf_scene_fps(scene);
+    return export_scene(cli, scene, &options, error);
+}
+
+pf_status pf_cli_convert(pf_cli *cli, pf_error *error)
+{
+    return convert(cli, false, error);
+}
+
+static pf_status add_take(pf_cli *cli, pf_scene *scene, const char *name, const pf_take **added,
+                          pf_error *error)
+{
+    int index;
+    pf_status status = pf_cli_control(cli, scene, &index, error);
+    if (status != PF_OK)
+        return status;
+    pf_control *control = &scene->controls[index];
+    pf_path *path;
+    status = pf_path_load(cli->options->path, control->dimensions, &path, error);
+    if (status != PF_OK)
+        return status;
+    name = name ? name : pf_filename_stem(scene, cli->options->path);
+    name = name ? PF_FREE_NAME(scene, control->takes, control->take_count, name[0] ? name : "take")
+                : NULL;
+    *added = name ? pf_scene_append_take(scene, control, name, path) : NULL;
+    pf_shared_release(path);
+    control->active_take = PF_LATEST_TAKE;
+    return *added ? pf_scene_prepare(scene, error) : pf_fail_memory(error);
+}
+
+pf_status pf_cli_record(pf_cli *cli, pf_error *error)
+{
+    /* The take that plays is the new one, so --take names it; and a scene may gain it in place. */
+    const pf_options *given = cli->options;
+    pf_options options = *given;
+    pf_cli recording = *cli;
+    recording.options = &options;
+    options.take = NULL;
+    pf_scene *scene = NULL;
+    const pf_take *take = NULL;
+    pf_status status = check_format(cli, error);
+    if (status == PF_OK)
+        status = pf_cli_load(&recording, given->files.items[0], &scene, error);
+    options.files.count = !is_scene_file(given->output);
+    if (status == PF_OK)
+        status = pf_cli_check_output(&recording, scene, given->output, error);
+    if (status == PF_OK)
+        status = add_take(cli, scene, given->take ? given->take : given->name, &take, error);
+    if (status != PF_OK)
+        return status;
+    pf_export_options export = pf_cli_export_options(cli);
+    export.clip = NULL;
+    status = export_scene(cli, scene, &export, error);
+    if (status == PF_OK && is_scene_file(given->output))
+        pf_text_format(&cli->out, "%s: added the take \"%s\"\n", given->output, take->name);
+    return status;
+}
+
+pf_status pf_cli_keyframe(pf_cli *cli, pf_error *error)
+{
+    if (cli->options->files.count == 1)
+        return pf_cli_view(cli, error);
+    pf_options *options = pf_shared_copy(cli->scratch, cli->options, 1, sizeof *options);
+    if (!options)
+        return pf_fail_memory(error);
+    options->output = options->files.items[--options->files.count];
+    options->given |= PF_OPTION(OUTPUT);
+    cli->options = options;
+    const pf_format *format = pf_format_find(options->output);
+    return format ? convert(cli, format->write == pf_keys_write, error) : pf_cli_render(cli, error);
+}

@@ -1,0 +1,101 @@
+#include "formats/attach.h"
+
+#include "base/error.h"
+#include "base/filename.h"
+#include "formats/export.h"
+#include "formats/refit.h"
+
+#include <string.h>
+
+enum {
+    LISTED_JOINTS = 12
+};
+
+static bool is_new_stranger(const pf_clip *clip, int track)
+{
+    const pf_track *tracks = clip->tracks;
+    return tracks[track].joint < 0 &&
+           (track == 0 || strcmp(tracks[track].joint_name, tracks[track - 1].joint_name) != 0);
+}
+
+static pf_status report_strangers(const pf_attachment *attachment, const char *name,
+                                  const pf_clip *clip, const pf_reporter *reporter, pf_error *error)
+{
+    char list[640] = "";
+    int used = 0, strangers = 0, matches = 0;
+    for (int i = 0; i < clip->track_count; i++) {
+        matches += clip->tracks[i].joint >= 0;
+        if (is_new_stranger(clip, i) && strangers++ < LISTED_JOINTS)
+            used += snprintf(list + used, sizeof list - (size_t)used, "%s%.48s", used ? ", " : "",
+                             clip->tracks[i].joint_name);
+    }
+    if (strangers > LISTED_JOINTS)
+        snprintf(list + used, sizeof list - (size_t)used, " and %d more",
+                 strangers - LISTED_JOINTS);
+    if (strangers && !matches)
+        return pf_fail(error, PF_INVALID,
+                       "clip \"%s\" moves none of the character's joints, only %s", name, list);
+    if (strangers)
+        pf_warn(reporter, "%s: clip \"%s\" moves joints that the character lacks: %s",
+                attachment->path, name, list);
+    return PF_OK;
+}
+
+static pf_status add_entry(pf_scene *scene, const pf_attachment *attachment, const pf_scene *source,
+                           int index, const pf_clip *clip, pf_error *error)
+{
+    /* A file of one clip is named for it, while the clip is often just "mixamo.com". */
+    const char *source_name = source->clips[index].name;
+    const char *name = source->clip_count == 1 ? source->name : source_name;
+    if (attachment->name && (attachment->source_name || source->clip_count == 1))
+        name = attachment->name;
+    pf_scene_clip *entry = pf_scene_append_clip(scene, name, clip, PF_CLIP_ATTACHED);
+    if (!entry)
+        return pf_fail_memory(error);
+    entry->path = pf_filename_resolve(scene, NULL, attachment->path);
+    entry->source_name = pf_shared_text(scene, source_name);
+    return entry->path && entry->source_name ? PF_OK : pf_fail_memory(error);
+}
+
+static pf_status attach_clips(pf_scene *scene, const pf_attachment *attachment,
+                              const pf_scene *source, const pf_reporter *reporter, pf_error *error)
+{
+    int first = 0;
+    pf_status status = attachment->source_name
+                           ? pf_scene_choose_clip(source, attachment->source_name, &first, error)
+                           : PF_OK;
+    if (!source->clip_count)
+        return pf_fail(error, PF_INVALID, "has no clips to attach");
+    int end = attachment->source_name ? first + 1 : source->clip_count;
+    for (int i = first; i < end && status == PF_OK; i++) {
+        pf_clip *clip = NULL;
+        status = pf_clip_refit(source->clips[i].clip, source, scene, &clip, error);
+        if (status == PF_OK && !scene->character_missing)
+            status = report_strangers(attachment, source->clips[i].name, clip, reporter, error);
+        if (status == PF_OK)
+            status = add_entry(scene, attachment, source, i, clip, error);
+        pf_shared_release(clip);
+    }
+    return status;
+}
+
+pf_status pf_scene_attach(pf_scene *scene, const pf_attachment *attachment,
+                          const pf_reporter *reporter, pf_error *error)
+{
+    if (pf_filename_has_extension(attachment->path, ".posefield"))
+        return pf_fail(error, PF_INVALID,
+                       "%s: a scene cannot be attached; convert it to .glb first",
+                       attachment->path);
+    pf_load_options options = {.reporter = reporter ? *reporter : (pf_reporter){0}};
+    pf_scene *source;
+    pf_status status = pf_scene_load(attachment->path, &options, &source, error);
+    if (status != PF_OK)
+        return status;
+    int clip_count = scene->clip_count;
+    status = attach_clips(scene, attachment, source, reporter, error);
+    pf_scene_destroy(source);
+    if (status == PF_OK)
+        return PF_OK;
+    scene->clip_count = clip_count;
+    return pf_fail_within(error, status, "%s", attachment->path);
+}

@@ -1,0 +1,12 @@
+/* Moving a clip between two files of the same rig. */
+#ifndef PF_FORMATS_REFIT_H
+#define PF_FORMATS_REFIT_H
+
+#include "scene/scene.h"
+
+/* As pf_clip_bind, also making up for the files' units, up axes, and whatever they put above the
+ * joints that they share. The joints' own axes must agree. */
+pf_status pf_clip_refit(const pf_clip *clip, const pf_scene *from, const pf_scene *to,
+                        pf_clip **refitted, pf_error *error);
+
+#endif

@@ -12,6 +12,7 @@ typedef struct pf_load_options {
     bool text_is_polyline;        /* how to read a .txt file; otherwise it holds time keys */
     bool allow_missing_character; /* open a scene without its character file, keeping its keys */
     pf_reporter reporter;
+    int nesting; /* leave at 0: it counts files that name each other as their character */
 } pf_load_options;
 
 /* Reads any supported format, which the extension picks. `options` may be NULL. */

@@ -126,6 +126,31 @@ pf_json pf_json_need(const pf_json *object, const char *key)
     return member;
 }
 
+static pf_json member_at(const pf_json *object, const struct lh_entry *entry)
+{
+    if (!entry || !pf_json_ok(object))
+        return (pf_json){.document = object->document};
+    return (pf_json){object->document, lh_entry_v(entry), object, lh_entry_k(entry), 0};
+}
+
+pf_json pf_json_first(const pf_json *object)
+{
+    bool has_members = holds(object, json_type_object, "an object");
+    return member_at(object,
+                     has_members ? lh_table_head(json_object_get_object(object->value)) : NULL);
+}
+
+pf_json pf_json_next(const pf_json *member)
+{
+    struct lh_table *members = json_object_get_object(member->parent->value);
+    return member_at(member->parent, lh_entry_next(lh_table_lookup_entry(members, member->key)));
+}
+
+bool pf_json_is_string(const pf_json *json)
+{
+    return json_object_is_type(json->value, json_type_string);
+}
+
 int pf_json_count(const pf_json *array)
 {
     return holds(array, json_type_array, "an array") ? (int)json_object_array_length(array->value)

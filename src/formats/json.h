@@ -46,6 +46,12 @@ void pf_json_path(const pf_json *json, char *path, size_t size);
 pf_json pf_json_get(const pf_json *object, const char *key);
 pf_json pf_json_need(const pf_json *object, const char *key);
 
+/* An object's members in file order; `key` is NULL after the last, and after a failure. */
+pf_json pf_json_first(const pf_json *object);
+pf_json pf_json_next(const pf_json *member);
+
+bool pf_json_is_string(const pf_json *json);
+
 /* An absent array is empty. Loops over these end at a failure, since the count becomes 0. */
 int pf_json_count(const pf_json *array);
 pf_json pf_json_at(const pf_json *array, int index);

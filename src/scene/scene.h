@@ -5,8 +5,8 @@
  * points to (pf_shared_hold), which never change. Nothing is freed by an edit: the next copy leaves
  * the leftovers behind. To edit: pf_scene_copy, change the copy, pf_scene_prepare.
  *
- * Joints are named, not numbered, so that what refers to a missing joint is kept. An `extras` is a
- * JSON object of the fields that the file had and this version does not know, or NULL. */
+ * Joints are named, not numbered, so that what refers to a missing joint is kept. An `extras` holds
+ * the JSON members that the file had and this version does not know, or is NULL. */
 #ifndef PF_SCENE_SCENE_H
 #define PF_SCENE_SCENE_H
 

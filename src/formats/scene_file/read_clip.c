@@ -1,0 +1,181 @@
+/* Clips that a scene holds, or attaches from other files. */
+#include "formats/scene_file/read.h"
+
+#include "formats/attach.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static int first_row_width(const pf_json *keys, pf_channel channel)
+{
+    if (channel != PF_WEIGHTS)
+        return channel == PF_ROTATION ? 4 : 3;
+    pf_json first = pf_json_at(keys, 0);
+    return pf_max_int(pf_json_count(&first) - 1, 1);
+}
+
+/* Checks the rows' lengths, so that no more is allocated than the file could fill. */
+static bool rows_hold(const pf_json *rows, int count, int length)
+{
+    if (pf_json_count(rows) != count)
+        pf_json_fail(rows, PF_INVALID, "expected %d rows, one for each key", count);
+    for (int i = 0; i < pf_json_count(rows); i++) {
+        pf_json row = pf_json_at(rows, i);
+        if (pf_json_count(&row) != length)
+            pf_json_fail(&row, PF_INVALID, "expected %d numbers, not %d", length,
+                         pf_json_count(&row));
+    }
+    return pf_json_ok(rows);
+}
+
+static const double *shared_times(const pf_clip *clip, const double *times, int count)
+{
+    const pf_track *last = clip->track_count ? &clip->tracks[clip->track_count - 1] : NULL;
+    bool same = last && last->key_count == count &&
+                memcmp(last->times, times, (size_t)count * sizeof *times) == 0;
+    return same ? last->times : times;
+}
+
+static void read_keys(pf_json keys, pf_clip *clip, pf_track *track)
+{
+    track->key_count = pf_json_count(&keys);
+    track->width = first_row_width(&keys, track->channel);
+    if (!rows_hold(&keys, track->key_count, track->width + 1))
+        return;
+    double *times = pf_read_allocated(&keys, PF_NEW(clip, double, track->key_count));
+    float *values = pf_read_allocated(&keys, PF_NEW(clip, float, track->key_count * track->width));
+    if (!times || !values)
+        return;
+    for (int i = 0; i < pf_json_count(&keys); i++) {
+        pf_json row = pf_json_at(&keys, i);
+        times[i] = pf_read_timed_row(row, track->width, &values[i * track->width]);
+        if (track->channel == PF_ROTATION)
+            pf_read_normalize(&row, &values[i * track->width]);
+    }
+    track->times = shared_times(clip, times, track->key_count);
+    track->values = values;
+}
+
+static void read_tangents(pf_json rows, pf_clip *clip, pf_track *track)
+{
+    int length = 2 * track->width;
+    if (!rows.value || !rows_hold(&rows, track->key_count, length))
+        return;
+    float *tangents = pf_read_allocated(&rows, PF_NEW(clip, float, track->key_count *length));
+    for (int i = 0; tangents && i < pf_json_count(&rows); i++)
+        pf_json_floats(pf_json_at(&rows, i), length, &tangents[i * length]);
+    track->tangents = tangents;
+}
+
+static int read_interpolation(pf_json json)
+{
+    return pf_json_choice(json, pf_interpolation_names, PF_INTERPOLATION_COUNT, PF_LINEAR);
+}
+
+static void read_key_interpolations(pf_json words, pf_clip *clip, pf_track *track)
+{
+    if (!words.value)
+        return;
+    if (pf_json_count(&words) != track->key_count)
+        pf_json_fail(&words, PF_INVALID, "expected %d words, one for each key", track->key_count);
+    uint8_t *kinds = pf_read_allocated(&words, PF_NEW(clip, uint8_t, track->key_count));
+    for (int i = 0; kinds && i < pf_json_count(&words); i++)
+        kinds[i] = (uint8_t)read_interpolation(pf_json_at(&words, i));
+    track->key_interpolations = kinds;
+}
+
+static void read_track(pf_scene_reader *reader, pf_json json, pf_clip *clip)
+{
+    pf_json joint = pf_json_need(&json, "joint");
+    pf_track track = {.joint = -1};
+    track.joint_name = pf_read_allocated(&json, pf_shared_text(clip, pf_json_string(joint, "")));
+    track.channel = (pf_channel)pf_json_choice(pf_json_need(&json, "channel"), pf_channel_names,
+                                               PF_CHANNEL_COUNT, 0);
+    track.interpolation = (pf_interpolation)read_interpolation(pf_json_get(&json, "interpolation"));
+    read_keys(pf_json_need(&json, "keys"), clip, &track);
+    read_tangents(pf_json_get(&json, "tangents"), clip, &track);
+    read_key_interpolations(pf_json_get(&json, "interpolations"), clip, &track);
+    pf_read_drop_unknown(reader, &json, "joint channel interpolation keys tangents interpolations");
+    if (pf_json_ok(&json))
+        pf_read_allocated(&json, pf_clip_append(clip, &track));
+}
+
+static const pf_clip *bind(pf_scene_reader *reader, const pf_json *json, const pf_clip *clip)
+{
+    pf_clip *bound = NULL;
+    if (!pf_json_ok(json) ||
+        !pf_json_check(json, pf_clip_bind(clip, &reader->scene->character->skeleton, &bound,
+                                          json->document->error)) ||
+        !pf_read_adopt(reader, json, bound))
+        return NULL;
+    for (int i = 0; i < bound->track_count && !reader->scene->character_missing; i++) {
+        const pf_track *track = &bound->tracks[i];
+        if (track->joint < 0)
+            pf_read_warn(reader, json,
+                         "the %s of \"%s\" fits no free joint of the character; it is kept, but "
+                         "moves nothing",
+                         pf_channel_names[track->channel], track->joint_name);
+    }
+    return bound;
+}
+
+/* Without "tracks" this gives an empty clip. */
+static pf_scene_clip *read_tracks(pf_scene_reader *reader, const pf_json *json, const char *name,
+                                  pf_clip_origin origin)
+{
+    pf_clip *clip = pf_clip_create();
+    if (!pf_read_adopt(reader, json, clip))
+        return NULL;
+    pf_json tracks = pf_json_get(json, "tracks"), ease = pf_json_get(json, "ease");
+    clip->fps = pf_read_positive(pf_json_get(json, "fps"));
+    const char *ease_text = pf_json_string(ease, NULL);
+    if (ease_text)
+        pf_json_check(&ease, pf_ease_parse(clip, ease_text, &clip->ease, json->document->error));
+    for (int i = 0; i < pf_json_count(&tracks); i++)
+        read_track(reader, pf_json_at(&tracks, i), clip);
+    const pf_clip *bound = bind(reader, json, clip);
+    return bound ? pf_read_allocated(json, pf_scene_append_clip(reader->scene, name, bound, origin))
+                 : NULL;
+}
+
+/* In a scene that is open to be mended, a clip that cannot be attached yet keeps its place. */
+static pf_scene_clip *read_attached(pf_scene_reader *reader, const pf_json *json, const char *name)
+{
+    pf_scene *scene = reader->scene;
+    const pf_load_options *options = reader->source->options;
+    pf_attachment wanted = {.name = name};
+    wanted.path = pf_read_filename(reader, pf_json_get(json, "file"));
+    wanted.source_name = pf_read_text(reader, pf_json_need(json, "clip"));
+    if (!pf_json_ok(json))
+        return NULL;
+    if (!scene->character_missing &&
+        (!options->allow_missing_character || access(wanted.path, F_OK) == 0))
+        return pf_json_check(
+                   json, pf_scene_attach(scene, &wanted, &options->reporter, json->document->error))
+                   ? &scene->clips[scene->clip_count - 1]
+                   : NULL;
+    pf_read_warn(reader, json,
+                 "%s cannot be attached; the clip is empty until the scene is opened with its "
+                 "files in place",
+                 wanted.path);
+    pf_scene_clip *entry = read_tracks(reader, json, name, PF_CLIP_ATTACHED);
+    if (entry) {
+        entry->path = wanted.path;
+        entry->source_name = wanted.source_name;
+    }
+    return entry;
+}
+
+void pf_read_clip(pf_scene_reader *reader, pf_json json)
+{
+    const char *name = pf_json_string(pf_json_need(&json, "name"), "");
+    bool attached = pf_json_get(&json, "file").value != NULL;
+    if (pf_scene_find_clip(reader->scene, name) >= 0)
+        pf_read_warn(reader, &json, "there is already a clip \"%s\", so this one gains a number",
+                     name);
+    pf_scene_clip *entry = attached ? read_attached(reader, &json, name)
+                                    : read_tracks(reader, &json, name, PF_CLIP_OWN);
+    if (entry)
+        entry->extras = pf_read_keep_unknown(reader, &json,
+                                             attached ? "name file clip" : "name fps ease tracks");
+}

@@ -5,7 +5,9 @@
 #include <posefield/core.h>
 #include <posefield/export.h>
 #include <posefield/field.h>
+#include <posefield/learn.h>
 #include <posefield/perform.h>
+#include <posefield/player.h>
 #include <posefield/pose.h>
 #include <posefield/scene.h>
 

@@ -2,7 +2,7 @@
 #ifndef POSEFIELD_SCENE_H
 #define POSEFIELD_SCENE_H
 
-#include <posefield/core.h>
+#include <posefield/pose.h>
 
 typedef struct pf_scene pf_scene;
 
@@ -39,6 +39,23 @@ PF_API void pf_scene_destroy(pf_scene *scene);
 
 /* Seconds from 0 to the latest end of the active clip, takes and oscillators. */
 PF_API double pf_scene_duration(const pf_scene *scene);
+
+typedef struct pf_joint_info {
+    const char *name;               /* lasts as long as the scene */
+    int parent;                     /* an earlier joint, or -1 */
+    int source_index;               /* its place in the character's file; for glTF, the node */
+    int first_weight, weight_count; /* its morph weights, among a pose's */
+} pf_joint_info;
+
+/* The rest pose also gives the counts of joints and morph weights. */
+PF_API const pf_pose *pf_scene_rest_pose(const pf_scene *scene);
+PF_API pf_joint_info pf_scene_joint(const pf_scene *scene, int joint);
+
+PF_API int pf_scene_control_count(const pf_scene *scene);
+PF_API const char *pf_scene_control_name(const pf_scene *scene, int control);
+
+PF_API int pf_scene_skin_count(const pf_scene *scene);
+PF_API int pf_scene_skin_joint_count(const pf_scene *scene, int skin);
 
 /* Each find function returns -1 for a name that is not there. */
 PF_API int pf_scene_find_control(const pf_scene *scene, const char *name);

@@ -6,6 +6,38 @@ double pf_scene_duration(const pf_scene *scene)
     return scene->duration;
 }
 
+const pf_pose *pf_scene_rest_pose(const pf_scene *scene)
+{
+    return scene->character->skeleton.rest;
+}
+
+pf_joint_info pf_scene_joint(const pf_scene *scene, int joint)
+{
+    const pf_joint *found = &scene->character->skeleton.joints[joint];
+    return (pf_joint_info){found->name, found->parent, found->source_index, found->first_weight,
+                           found->weight_count};
+}
+
+int pf_scene_control_count(const pf_scene *scene)
+{
+    return scene->control_count;
+}
+
+const char *pf_scene_control_name(const pf_scene *scene, int control)
+{
+    return scene->controls[control].name;
+}
+
+int pf_scene_skin_count(const pf_scene *scene)
+{
+    return scene->character->skin_count;
+}
+
+int pf_scene_skin_joint_count(const pf_scene *scene, int skin)
+{
+    return scene->character->skins[skin].joint_count;
+}
+
 double pf_scene_unit(const pf_scene *scene)
 {
     return scene->character->unit > 0 ? scene->character->unit : scene->unit;

@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "base/shared.h"
 #include "field/layout.h"
-#include "math/quat.h"
+#include "math/vec3.h"
 
 #include <float.h>
 #include <string.h>
@@ -56,15 +56,27 @@ static pf_status survey(const pf_field_desc *desc, const float *values, int item
 }
 
 /* Zero gives the identity. Doubles hold the square of any float. */
-static pf_quat unit_rotation(pf_quat q)
+static void normalise_lane(pf_row *rotations, int lane)
 {
-    if (fabsf(pf_quat_dot(q, q) - 1) <= unit_allowance)
-        return q;
-    double x = q.x, y = q.y, z = q.z, w = q.w, length = sqrt(x * x + y * y + z * z + w * w);
-    if (length == 0)
-        return PF_QUAT_IDENTITY;
-    return (pf_quat){(float)(x / length), (float)(y / length), (float)(z / length),
-                     (float)(w / length)};
+    double square = 0;
+    for (int row = 0; row < 4; row++)
+        square += (double)rotations[row][lane] * rotations[row][lane];
+    double scale = square > 0 ? 1 / sqrt(square) : 0;
+    for (int row = 0; row < 4; row++)
+        rotations[row][lane] = (float)(rotations[row][lane] * scale);
+    if (square == 0)
+        rotations[3][lane] = 1;
+}
+
+static void normalise(pf_row *rotations)
+{
+    pf_row squares = {0};
+    for (int row = 0; row < 4; row++)
+        for (int lane = 0; lane < PF_BLOCK_JOINTS; lane++)
+            squares[lane] += rotations[row][lane] * rotations[row][lane];
+    for (int lane = 0; lane < PF_BLOCK_JOINTS; lane++)
+        if (fabsf(squares[lane] - 1) > unit_allowance)
+            normalise_lane(rotations, lane);
 }
 
 static bool lane_varies(source from, const float *changes, int lane, int rows)
@@ -80,15 +92,12 @@ static void pack_rotations(pf_key_run *run, source from, const float *changes, i
     for (int key = 0; key < key_count; key++) {
         const float *values = &from.values[(size_t)key * from.key_stride];
         pf_row *rows = &run->keys[4 * key];
-        for (int lane = 0; lane < PF_BLOCK_JOINTS; lane++) {
-            pf_quat q = lane < from.lane_count
-                            ? unit_rotation(pf_quat_load(&values[lane * from.lane_stride]))
-                            : PF_QUAT_IDENTITY;
-            rows[0][lane] = q.x;
-            rows[1][lane] = q.y;
-            rows[2][lane] = q.z;
-            rows[3][lane] = q.w;
-        }
+        for (int lane = 0; lane < from.lane_count; lane++)
+            for (int row = 0; row < 4; row++)
+                rows[row][lane] = values[lane * PF_ROW_COUNT + row];
+        for (int lane = from.lane_count; lane < PF_BLOCK_JOINTS; lane++)
+            rows[3][lane] = 1;
+        normalise(rows);
     }
     for (int lane = 0; lane < from.lane_count; lane++)
         run->bounds[0][lane] = lane_varies(from, changes, lane, 4);
@@ -152,11 +161,10 @@ static pf_status pack_joints(pf_key_table *table, void *owner, const pf_field_de
         survey(desc, values, desc->joint_count, PF_ROW_COUNT, "joint", changes, error);
     if (status)
         return status;
-    for (int joint = 0; joint < desc->joint_count; joint++) {
-        pf_transform local = desc->poses[joint];
-        local.rotation = unit_rotation(local.rotation);
-        pf_pose_set(table->first, joint, local);
-    }
+    for (int joint = 0; joint < desc->joint_count; joint++)
+        pf_pose_set(table->first, joint, desc->poses[joint]);
+    for (int block = 0; block < table->first->block_count; block++)
+        normalise(&table->first->blocks[block].rows[PF_ROW_ROTATION]);
     for (int first = 0; first < desc->joint_count; first += PF_BLOCK_JOINTS)
         for (pf_channel channel = 0; channel < PF_WEIGHTS; channel++) {
             int at = first * PF_ROW_COUNT + first_rows[channel];

@@ -2,6 +2,10 @@
 
 #include "field/nearest_rotation.h"
 
+enum {
+    BATCH = 8
+};
+
 /* The weighted sum of the keys' rotation matrices, as nine independent products of their
  * quaternions. Four numbers a key are quicker to fetch than nine. */
 PF_INLINE pf_products sum_rotations(const pf_row *keys, int lane, const float *weights, int count)
@@ -32,20 +36,54 @@ PF_INLINE void copy_rows(const pf_row *from, int row_count, int lane, pf_row *to
         pf_floats_store(pf_floats_load(&from[row][lane]), &to[row][lane]);
 }
 
-PF_INLINE void blend_rotations(pf_key_run run, const pf_row *first, int lane, const float *weights,
-                               int key_count, pf_row *to)
+/* Rotations on their way through the steps of pf_products_isolate_top and what follows it. */
+typedef struct pending {
+    pf_products products;
+    const float *varies, *first;
+    float *to;
+} pending;
+
+/* Each step is a long chain of dependent instructions. Taking several vectors through it together
+ * lets the processor overlap their chains. */
+PF_INLINE void finish_rotations(pending *batch, int count)
 {
-    if (!run.keys) {
-        copy_rows(first, 4, lane, to);
-        return;
+    for (int i = 0; i < count; i++)
+        batch[i].products = pf_products_raise(batch[i].products);
+    for (int i = 0; i < count; i++) {
+        pf_floats rotation[4];
+        pf_products_top_eigenvector(batch[i].products, rotation);
+        pf_ints varies = pf_floats_load(batch[i].varies) != 0;
+        PF_UNROLL
+        for (int row = 0; row < 4; row++) {
+            pf_floats fixed = pf_floats_load(&batch[i].first[row * PF_BLOCK_JOINTS]);
+            pf_floats_store(pf_floats_select(varies, rotation[row], fixed),
+                            &batch[i].to[row * PF_BLOCK_JOINTS]);
+        }
     }
-    pf_floats rotation[4];
-    pf_nearest_rotation(sum_rotations(run.keys, lane, weights, key_count), rotation);
-    pf_ints varies = pf_floats_load(&run.bounds[0][lane]) != 0;
-    PF_UNROLL
-    for (int row = 0; row < 4; row++)
-        pf_floats_store(pf_floats_select(varies, rotation[row], pf_floats_load(&first[row][lane])),
-                        &to[row][lane]);
+}
+
+PF_INLINE void blend_rotations(const pf_key_table *table, const float *weights, pf_pose *pose)
+{
+    pending batch[BATCH];
+    int count = 0, joint_count = pose->joint_count;
+    for (int joint = 0; joint < joint_count; joint += PF_WIDTH) {
+        int block = joint / PF_BLOCK_JOINTS, lane = joint % PF_BLOCK_JOINTS;
+        pf_key_run run = table->joint_runs[block][PF_ROTATION];
+        const pf_row *first = &table->first->blocks[block].rows[PF_ROW_ROTATION];
+        pf_row *to = &pose->blocks[block].rows[PF_ROW_ROTATION];
+        if (!run.keys) {
+            copy_rows(first, 4, lane, to);
+            continue;
+        }
+        pf_products sum = sum_rotations(run.keys, lane, weights, table->key_count);
+        batch[count++] = (pending){pf_products_isolate_top(sum), &run.bounds[0][lane],
+                                   &first[0][lane], &to[0][lane]};
+        if (count == BATCH) {
+            finish_rotations(batch, count);
+            count = 0;
+        }
+    }
+    finish_rotations(batch, count);
 }
 
 /* For up to three rows. */
@@ -82,9 +120,8 @@ void PF_LANES_NAME(pf_key_table_blend)(const pf_key_table *table, const float *w
                       &to[PF_ROW_TRANSLATION]);
         blend_numbers(runs[PF_SCALE], &first[PF_ROW_SCALE], 3, lane, weights, keys,
                       &to[PF_ROW_SCALE]);
-        blend_rotations(runs[PF_ROTATION], &first[PF_ROW_ROTATION], lane, weights, keys,
-                        &to[PF_ROW_ROTATION]);
     }
+    blend_rotations(table, weights, pose);
     for (int index = 0; index < pose->weight_count; index += PF_WIDTH) {
         int run = index / PF_BLOCK_JOINTS;
         blend_numbers(table->weight_runs[run], (const pf_row *)table->first->weights + run, 1,

@@ -4,7 +4,10 @@
  * and the other way round. So blending matrices entry by entry is blending those products, and the
  * rotation nearest to the blend (in the Frobenius norm, with determinant +1) is the top eigenvector
  * of the blended products: Horn, "Closed-form solution of absolute orientation using unit
- * quaternions" (1987). Unlike a polar decomposition, it never returns a mirror. */
+ * quaternions" (1987). Unlike a polar decomposition, it never returns a mirror.
+ *
+ * Blended products, whose trace is 1, go through pf_products_isolate_top, pf_products_raise and
+ * pf_products_top_eigenvector. */
 #ifndef PF_FIELD_NEAREST_ROTATION_H
 #define PF_FIELD_NEAREST_ROTATION_H
 
@@ -101,10 +104,9 @@ PF_INLINE void pf_products_longest_column(pf_products m, pf_floats column[4])
                                      pf_floats_select(z_over_w, columns[2][i], columns[3][i]));
 }
 
-/* For blended products, whose trace is 1. Writes x, y, z and w, with w not negative. */
-PF_INLINE void pf_nearest_rotation(pf_products blend, pf_floats rotation[4])
+/* For raised products. Writes x, y, z and w, with w not negative. */
+PF_INLINE void pf_products_top_eigenvector(pf_products m, pf_floats rotation[4])
 {
-    pf_products m = pf_products_raise(pf_products_isolate_top(blend));
     pf_floats v[4];
     pf_products_longest_column(m, v);
     pf_floats x = m.xx * v[0] + m.xy * v[1] + m.xz * v[2] + m.xw * v[3];

@@ -57,13 +57,19 @@ static void build_system(const pf_weighting *weighting, linear_system *system)
     }
 }
 
+/* The system is symmetric but not definite. LAPACK leaves its inverse in one triangle. */
 static bool invert_system(linear_system *system)
 {
     int size = system->size;
-    return !LAPACKE_dgetrf_work(LAPACK_COL_MAJOR, size, size, system->matrix, size,
-                                system->pivots) &&
-           !LAPACKE_dgetri_work(LAPACK_COL_MAJOR, size, system->matrix, size, system->pivots,
-                                system->work, size * LAPACK_BLOCK);
+    if (LAPACKE_dsytrf_work(LAPACK_COL_MAJOR, 'L', size, system->matrix, size, system->pivots,
+                            system->work, size * LAPACK_BLOCK) ||
+        LAPACKE_dsytri_work(LAPACK_COL_MAJOR, 'L', size, system->matrix, size, system->pivots,
+                            system->work))
+        return false;
+    for (int column = 0; column < size; column++)
+        for (int row = column + 1; row < size; row++)
+            system->matrix[row * size + column] = system->matrix[column * size + row];
+    return true;
 }
 
 static void add_to_term(pf_weighting *weighting, int term, const double *values, double factor)

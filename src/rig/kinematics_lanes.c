@@ -1,13 +1,13 @@
 #include "rig/kinematics.h"
 
 #include "math/lanes_vector.h"
-#include "math/transform.h"
+#include "math/vec3.h"
 
 #include <stdalign.h>
 
 typedef float column __attribute__((vector_size(16)));
 
-/* The local matrices of one block: entry [column][row][joint]. */
+/* The scaled axes of one block of joints, as [axis][component][joint]. */
 typedef struct local_block {
     alignas(64) float entries[3][3][PF_BLOCK_JOINTS];
 } local_block;
@@ -30,11 +30,25 @@ PF_INLINE void make_axes(const pf_pose_block *block, int lane, local_block *loca
     }
 }
 
-PF_INLINE column load_column(const pf_mat4 *matrix, int index)
+/* Each local entry is spread over a column straight from memory, which is quicker than transposing
+ * the block. */
+PF_INLINE void place_joint(const pf_mat4 *parent, const local_block *local,
+                           const pf_pose_block *block, int lane, pf_mat4 *model)
 {
-    column loaded;
-    memcpy(&loaded, &matrix->m[4 * index], sizeof loaded);
-    return loaded;
+    column above[4];
+    PF_UNROLL
+    for (int axis = 0; axis < 4; axis++)
+        memcpy(&above[axis], &parent->m[4 * axis], sizeof(column));
+    PF_UNROLL
+    for (int axis = 0; axis < 4; axis++) {
+        const float(*entries)[PF_BLOCK_JOINTS] =
+            axis < 3 ? local->entries[axis] : &block->rows[PF_ROW_TRANSLATION];
+        column placed =
+            axis < 3 ? above[0] * entries[0][lane] : above[3] + above[0] * entries[0][lane];
+        placed += above[1] * entries[1][lane];
+        placed += above[2] * entries[2][lane];
+        memcpy(&model->m[4 * axis], &placed, sizeof placed);
+    }
 }
 
 void PF_LANES_NAME(pf_kinematics_run)(const pf_skeleton *skeleton, const pf_pose *pose,
@@ -45,25 +59,14 @@ void PF_LANES_NAME(pf_kinematics_run)(const pf_skeleton *skeleton, const pf_pose
     int count = skeleton->joint_count;
     for (int first = 0; first < count; first += PF_BLOCK_JOINTS) {
         const pf_pose_block *block = &pose->blocks[first / PF_BLOCK_JOINTS];
+        int lane_count = pf_min_int(count - first, PF_BLOCK_JOINTS);
         local_block local;
         for (int lane = 0; lane < PF_BLOCK_JOINTS; lane += PF_WIDTH)
             make_axes(block, lane, &local);
-        int end = pf_min_int(count - first, PF_BLOCK_JOINTS);
-        for (int lane = 0; lane < end; lane++) {
+        for (int lane = 0; lane < lane_count; lane++) {
             int parent = joints[first + lane].parent;
-            const pf_mat4 *above = parent < 0 ? &identity : &model[parent];
-            column x = load_column(above, 0), y = load_column(above, 1), z = load_column(above, 2),
-                   o = load_column(above, 3);
-            column out[4];
-            PF_UNROLL
-            for (int axis = 0; axis < 3; axis++)
-                out[axis] = x * local.entries[axis][0][lane] + y * local.entries[axis][1][lane] +
-                            z * local.entries[axis][2][lane];
-            out[3] =
-                o + x * block->rows[0][lane] + y * block->rows[1][lane] + z * block->rows[2][lane];
-            PF_UNROLL
-            for (int axis = 0; axis < 4; axis++)
-                memcpy(&model[first + lane].m[4 * axis], &out[axis], sizeof(column));
+            place_joint(parent < 0 ? &identity : &model[parent], &local, block, lane,
+                        &model[first + lane]);
         }
     }
 }

@@ -28,8 +28,9 @@ typedef struct pf_export {
     const char *path;
     int clip_count;
     const pf_export_clip *clips;
-    double fps;      /* for a format made of frames, */
-    int frame_count; /* where frame i is at i / fps */
+    bool drop_source_clips; /* from a glTF file, leaving only `clips` */
+    double fps;             /* for a format made of frames, */
+    int frame_count;        /* where frame i is at i / fps */
     pf_reporter reporter;
 } pf_export;
 

@@ -38,6 +38,7 @@ typedef enum pf_gltf_mode {
 enum {
     PF_GLTF_NEAREST = 9728,
     PF_GLTF_LINEAR = 9729,
+    PF_GLTF_SET_WIDTH = 4, /* influences in each JOINTS_n and WEIGHTS_n */
     PF_GLTF_TYPE_COUNT = 5,
     PF_GLTF_ALPHA_MODE_COUNT = PF_ALPHA_BLEND + 1,
     PF_GLTF_WRAP_COUNT = PF_WRAP_MIRROR + 1,
@@ -57,6 +58,12 @@ extern const char *const pf_gltf_interpolation_names[PF_GLTF_INTERPOLATION_COUNT
 
 size_t pf_gltf_component_size(pf_gltf_component component);
 
+/* The bytes that take `size` up to a multiple of four. */
+static inline size_t pf_gltf_padding(size_t size)
+{
+    return -size % 4;
+}
+
 typedef struct pf_gltf_bytes {
     const unsigned char *start; /* NULL if there are none to be had */
     size_t size;
@@ -69,6 +76,13 @@ typedef struct pf_gltf_source {
     pf_gltf_bytes *buffers;     /* meshopt's stand-ins for decoded data have only a size */
     pf_gltf_bytes *image_files; /* for each image, if it was in a file of its own */
 } pf_gltf_source;
+
+typedef struct pf_gltf_attribute_name {
+    char text[32];
+} pf_gltf_attribute_name;
+
+/* "JOINTS" and 1 give "JOINTS_1". */
+pf_gltf_attribute_name pf_gltf_numbered(const char *stem, int set);
 
 /* Finds the JSON and, in a .glb, the binary chunk. */
 pf_status pf_gltf_split(pf_gltf_bytes file, pf_gltf_bytes *json, pf_gltf_bytes *binary,

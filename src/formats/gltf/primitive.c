@@ -4,21 +4,6 @@
 
 #include <limits.h>
 
-enum {
-    SET_WIDTH = 4 /* influences in each JOINTS_n and WEIGHTS_n */
-};
-
-typedef struct attribute_name {
-    char text[32];
-} attribute_name;
-
-static attribute_name numbered(const char *stem, int set)
-{
-    attribute_name name;
-    snprintf(name.text, sizeof name.text, "%s_%d", stem, set);
-    return name;
-}
-
 static pf_gltf_accessor open_attribute(pf_gltf_reader *reader, pf_json reference, int width,
                                        const pf_mesh *mesh)
 {
@@ -86,11 +71,11 @@ static float *read_sets(pf_gltf_reader *reader, const pf_json *attributes, const
 {
     float *numbers = pf_gltf_alloc(reader, attributes, owner, (size_t)mesh->vertex_count,
                                    (size_t)mesh->influence_count * sizeof *numbers);
-    for (int set = 0; numbers && set < mesh->influence_count / SET_WIDTH; set++) {
-        attribute_name name = numbered(stem, set);
+    for (int set = 0; numbers && set < mesh->influence_count / PF_GLTF_SET_WIDTH; set++) {
+        pf_gltf_attribute_name name = pf_gltf_numbered(stem, set);
         pf_gltf_accessor accessor =
-            open_attribute(reader, pf_json_get(attributes, name.text), SET_WIDTH, mesh);
-        pf_gltf_accessor_floats(reader, &accessor, numbers + set * SET_WIDTH,
+            open_attribute(reader, pf_json_get(attributes, name.text), PF_GLTF_SET_WIDTH, mesh);
+        pf_gltf_accessor_floats(reader, &accessor, numbers + set * PF_GLTF_SET_WIDTH,
                                 mesh->influence_count);
     }
     return numbers;
@@ -130,10 +115,10 @@ static void fill_influences(pf_gltf_reader *reader, const pf_json *attributes, p
 
 static void read_influences(pf_gltf_reader *reader, const pf_json *attributes, pf_mesh *mesh)
 {
-    for (int set = 0; pf_json_get(attributes, numbered("JOINTS", set).text).value &&
-                      pf_json_get(attributes, numbered("WEIGHTS", set).text).value;
+    for (int set = 0; pf_json_get(attributes, pf_gltf_numbered("JOINTS", set).text).value &&
+                      pf_json_get(attributes, pf_gltf_numbered("WEIGHTS", set).text).value;
          set++)
-        mesh->influence_count += SET_WIDTH;
+        mesh->influence_count += PF_GLTF_SET_WIDTH;
     if (mesh->influence_count == 0)
         return;
     void *scratch = pf_shared_create(0);
@@ -181,7 +166,8 @@ void pf_gltf_read_vertices(pf_gltf_reader *reader, const pf_json *primitive, pf_
         (const pf_vec3 *)read_attribute(reader, pf_json_get(&attributes, "NORMAL"), 3, mesh);
     mesh->colors = read_colors(reader, pf_json_get(&attributes, "COLOR_0"), mesh);
 
-    attribute_name uv = numbered("TEXCOORD", pf_gltf_material_mapping(reader, mesh->material).set);
+    pf_gltf_attribute_name uv =
+        pf_gltf_numbered("TEXCOORD", pf_gltf_material_mapping(reader, mesh->material).set);
     float *uvs = read_attribute(reader, pf_json_get(&attributes, uv.text), 2, mesh);
     pf_gltf_map_uvs(reader, mesh, uvs);
     mesh->uvs = uvs;

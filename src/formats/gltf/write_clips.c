@@ -1,0 +1,150 @@
+/* Each clip becomes an animation, with one buffer view for all its keys. */
+#include "formats/gltf/writer.h"
+
+#include "math/quat.h"
+
+#include <string.h>
+
+enum {
+    REMEMBERED_INPUTS = 61 /* a prime, to spread aligned addresses */
+};
+
+typedef struct written_input {
+    const double *times;
+    int key_count, accessor;
+} written_input;
+
+typedef struct clip_writer {
+    pf_gltf_writer *writer;
+    written_input inputs[REMEMBERED_INPUTS];
+} clip_writer;
+
+static bool is_turned(const pf_gltf_writer *writer, int joint)
+{
+    return writer->character->skeleton.joints[joint].parent < 0 &&
+           !pf_quat_equal(writer->character->to_y_up, PF_QUAT_IDENTITY);
+}
+
+/* Units go into every length and the turn into the roots, so that no node is added for them. */
+void pf_gltf_convert(const pf_gltf_writer *writer, int joint, pf_channel channel, float *value)
+{
+    pf_quat turn = writer->character->to_y_up;
+    bool turned = is_turned(writer, joint);
+    if (channel == PF_TRANSLATION) {
+        pf_vec3 metres = pf_vec3_scale(pf_vec3_load(value), writer->metres);
+        pf_vec3_store(turned ? pf_quat_rotate(turn, metres) : metres, value);
+    } else if (channel == PF_ROTATION && turned) {
+        pf_quat_store(pf_quat_mul(turn, pf_quat_load(value)), value);
+    }
+}
+
+static int write_input(clip_writer *job, const pf_track *track)
+{
+    written_input *input = &job->inputs[(uintptr_t)track->times % REMEMBERED_INPUTS];
+    if (input->times == track->times && input->key_count == track->key_count)
+        return input->accessor;
+    pf_gltf_builder *builder = &job->writer->builder;
+    float *seconds = PF_GLTF_SCRATCH(builder, float, track->key_count);
+    for (int i = 0; seconds && i < track->key_count; i++) {
+        seconds[i] = (float)track->times[i];
+        if (i > 0 && seconds[i] <= seconds[i - 1])
+            seconds[i] = nextafterf(seconds[i - 1], INFINITY);
+    }
+    pf_gltf_array array = {seconds, track->key_count, 1, PF_GLTF_FLOAT, true};
+    *input = (written_input){track->times, track->key_count, pf_gltf_add_accessor(builder, array)};
+    return input->accessor;
+}
+
+/* The values with, for a cubic track, each between its two tangents. */
+static const float *arrange_output(pf_gltf_writer *writer, const pf_track *track, int per_key)
+{
+    bool converts = is_turned(writer, track->joint) ||
+                    (track->channel == PF_TRANSLATION && writer->metres != 1);
+    if (per_key == 1 && !converts)
+        return track->values;
+    size_t width = (size_t)track->width, count = (size_t)track->key_count * (size_t)per_key;
+    float *numbers = PF_GLTF_SCRATCH(&writer->builder, float, count *width);
+    for (size_t i = 0; numbers && i < count; i++) {
+        size_t key = i / (size_t)per_key, part = per_key == 1 ? 1 : i % 3;
+        const float *from = part == 1 ? track->values + key * width
+                                      : track->tangents + (2 * key + part / 2) * width;
+        memcpy(numbers + i * width, from, width * sizeof *from);
+        pf_gltf_convert(writer, track->joint, track->channel, numbers + i * width);
+    }
+    return numbers;
+}
+
+static void write_sampler(clip_writer *job, const pf_track *track, pf_text *text)
+{
+    /* A cubic sampler must have two keys. */
+    pf_interpolation interpolation = track->key_count > 1 ? track->interpolation : PF_LINEAR;
+    int per_key = interpolation == PF_HERMITE ? 3 : 1;
+    int width = track->channel == PF_WEIGHTS ? 1 : track->width;
+    int input = write_input(job, track);
+    pf_gltf_array output = {arrange_output(job->writer, track, per_key),
+                            track->key_count * per_key * (track->width / width), width,
+                            PF_GLTF_FLOAT, false};
+    pf_gltf_next(text);
+    pf_text_format(text, "{\"input\":%d,\"output\":%d", input,
+                   pf_gltf_add_accessor(&job->writer->builder, output));
+    for (int i = 0; i < PF_GLTF_INTERPOLATION_COUNT; i++)
+        if (pf_gltf_interpolations[i] == interpolation)
+            pf_gltf_put_string(text, "interpolation", pf_gltf_interpolation_names[i]);
+    pf_text_add(text, "}");
+}
+
+static void write_channels(const pf_gltf_writer *writer, const pf_track *track, int sampler,
+                           pf_text *text)
+{
+    const pf_gltf_joint_nodes *nodes = &writer->joints[track->joint];
+    int extra_count = track->channel == PF_WEIGHTS ? nodes->extra_count : 0;
+    for (int extra = -1; extra < extra_count; extra++) {
+        pf_gltf_next(text);
+        pf_text_format(text, "{\"sampler\":%d,\"target\":{\"node\":%d,\"path\":\"%s\"}}", sampler,
+                       extra < 0 ? nodes->node : nodes->first_extra + extra,
+                       pf_channel_names[track->channel]);
+    }
+}
+
+static bool is_written(const pf_gltf_writer *writer, const pf_track *track)
+{
+    return track->joint >= 0 &&
+           (track->channel != PF_WEIGHTS || writer->joints[track->joint].takes_weights);
+}
+
+static bool has_anything_to_write(const pf_gltf_writer *writer, const pf_clip *clip)
+{
+    for (int i = 0; i < clip->track_count; i++)
+        if (is_written(writer, &clip->tracks[i]))
+            return true;
+    return false;
+}
+
+static void write_clip(clip_writer *job, const char *name, const pf_clip *clip)
+{
+    pf_gltf_writer *writer = job->writer;
+    pf_text *text = pf_gltf_item(&writer->builder, PF_GLTF_ANIMATIONS);
+    pf_text_add(text, "{");
+    pf_gltf_put_string(text, "name", name);
+    pf_gltf_key(text, "samplers");
+    pf_text_add(text, "[");
+    for (int i = 0; i < clip->track_count; i++)
+        if (is_written(writer, &clip->tracks[i]))
+            write_sampler(job, &clip->tracks[i], text);
+    pf_text_add(text, "],\"channels\":[");
+    for (int i = 0, sampler = 0; i < clip->track_count; i++)
+        if (is_written(writer, &clip->tracks[i]))
+            write_channels(writer, &clip->tracks[i], sampler++, text);
+    pf_text_add(text, "]}");
+    pf_gltf_close_view(&writer->builder, PF_GLTF_FOR_OTHER);
+}
+
+void pf_gltf_write_clips(pf_gltf_writer *writer)
+{
+    clip_writer job = {.writer = writer};
+    for (int i = 0; i < writer->job->clip_count; i++) {
+        const pf_export_clip *each = &writer->job->clips[i];
+        if (has_anything_to_write(writer, each->clip))
+            write_clip(&job, each->name, each->clip);
+    }
+}

@@ -14,7 +14,17 @@ set_target_properties(posefield PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(posefield
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${PROJECT_SOURCE_DIR}/src)
-target_link_libraries(posefield
-  PRIVATE PkgConfig::LAPACKE PkgConfig::JSON_C ${MESHOPTIMIZER_LIBRARY} m)
+target_include_directories(posefield SYSTEM PRIVATE ${LAPACKE_INCLUDE_DIRS} ${JSON_C_INCLUDE_DIRS})
+# Files rather than imported targets, so that the installed package has nothing to look for.
+set(library_needs ${LAPACKE_LINK_LIBRARIES} ${JSON_C_LINK_LIBRARIES} ${MESHOPTIMIZER_LIBRARY} m)
+target_link_libraries(posefield PRIVATE ${library_needs})
 
-include(${PROJECT_SOURCE_DIR}/src/math/lanes.cmake OPTIONAL)
+include(${PROJECT_SOURCE_DIR}/src/math/lanes.cmake)
+
+if(PROJECT_IS_TOP_LEVEL)
+  add_library(posefield_shared SHARED $<TARGET_OBJECTS:posefield>)
+  add_dependencies(posefield_shared posefield)
+  set_target_properties(posefield_shared PROPERTIES OUTPUT_NAME posefield LINKER_LANGUAGE C
+                        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+  target_link_libraries(posefield_shared PRIVATE ${library_needs})
+endif()

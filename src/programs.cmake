@@ -6,22 +6,31 @@ pkg_check_modules(STUDIO REQUIRED IMPORTED_TARGET
 set(studio_patterns ui render commands editor app)
 list(TRANSFORM studio_patterns REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.c")
 file(GLOB_RECURSE studio_sources CONFIGURE_DEPENDS ${studio_patterns})
-list(FILTER studio_sources EXCLUDE REGEX "_main\\.c$|/src/app/import/")
+list(FILTER studio_sources EXCLUDE REGEX "_main\\.c$|/src/app/import/|/one_blas_thread\\.c$")
 
 add_library(posefield_studio STATIC ${studio_sources})
 target_include_directories(posefield_studio PUBLIC ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(posefield_studio PUBLIC PF_VERSION="${PROJECT_VERSION}")
 target_link_libraries(posefield_studio PUBLIC posefield PkgConfig::STUDIO PkgConfig::JSON_C m)
+# Nothing calls this one, so each program has to link it directly.
+add_library(one_blas_thread OBJECT ${PROJECT_SOURCE_DIR}/src/app/one_blas_thread.c)
+target_link_libraries(posefield_studio INTERFACE $<TARGET_OBJECTS:one_blas_thread>)
+add_dependencies(posefield_studio one_blas_thread)
 
+add_custom_target(programs)
 file(GLOB mains CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/app/*_main.c)
 foreach(main ${mains})
   string(REGEX REPLACE ".*/(.*)_main\\.c" "\\1" program ${main})
   add_executable(${program}_program ${main})
   set_target_properties(${program}_program PROPERTIES OUTPUT_NAME ${program})
   target_link_libraries(${program}_program PRIVATE posefield_studio)
+  add_dependencies(programs ${program}_program)
 endforeach()
 
 include(${PROJECT_SOURCE_DIR}/src/app/import/import.cmake OPTIONAL)
+if(TARGET posefield-import)
+  add_dependencies(programs posefield-import)
+endif()
 
 if(NOT PROJECT_BINARY_DIR STREQUAL PROJECT_SOURCE_DIR)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/poses ${PROJECT_BINARY_DIR}/poses SYMBOLIC)

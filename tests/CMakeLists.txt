@@ -34,4 +34,6 @@ foreach(file ${test_files})
                        SKIP_RETURN_CODE 77 TIMEOUT 300 ENVIRONMENT "${test_environment}")
 endforeach()
 
-include(bench/bench.cmake OPTIONAL)
+include(bench/bench.cmake)
+include(fuzz/fuzz.cmake OPTIONAL)
+include(robustness/robustness.cmake OPTIONAL)

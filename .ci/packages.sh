@@ -1,0 +1,41 @@
+# The Debian packages that each job needs, and how to get the missing ones.
+
+program_packages=(
+    gcc libc6-dev cmake make ninja-build pkgconf
+    liblapacke-dev libopenblas-dev libjson-c-dev libmeshoptimizer-dev
+    libglfw3-dev libepoxy-dev libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri
+    libpng-dev libjpeg-dev libfreetype-dev libfontconfig-dev fonts-inter
+    libassimp-dev ffmpeg zenity
+)
+bench_packages=(libcmocka-dev python3 assimp-testmodels assimp-utils)
+test_packages=(
+    "${bench_packages[@]}" python3-numpy python3-scipy python3-pil
+    xvfb xauth xdotool povray locales git g++ file dpkg-dev
+)
+lint_packages=(clang clang-format clang-tidy gcc-aarch64-linux-gnu libc6-dev-arm64-cross)
+
+install_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This is not Debian or Ubuntu. If the build fails, install your system's: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}"
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# The Khronos validator and three.js, which check the glTF that we write.
+install_checkers() {
+    local folder=$1/tests/peers
+    command -v npm >/dev/null || install_packages nodejs npm
+    [[ $folder/node_modules/.package-lock.json -nt $folder/package-lock.json ]] ||
+        (cd "$folder" && npm ci --no-audit --no-fund --loglevel=error)
+}

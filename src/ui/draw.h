@@ -81,7 +81,7 @@ void pf_draw_diamond(pf_draw_list *list, pf_point center, float radius, pf_color
 /* Colours at the top left, top right, bottom right and bottom left; tiles without seams. */
 void pf_draw_gradient(pf_draw_list *list, pf_rect rect, const pf_color corners[4]);
 
-/* One of the textures that the list is rendered with, whose first row is its bottom. */
+/* One of the textures that the list is rendered with, whose first row is its top. */
 void pf_draw_image(pf_draw_list *list, pf_rect rect, int image, pf_color tint);
 
 /* The size in pixels that an image needs to fill `rect` exactly. */

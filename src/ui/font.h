@@ -38,7 +38,8 @@ void pf_font_destroy(pf_font *font);
 /* Call before a frame. Glyphs from earlier frames may move. */
 void pf_font_begin(pf_font *font, float scale);
 
-pf_glyph pf_font_glyph(pf_font *font, pf_face face, uint32_t character);
+/* `shift`, from 0 to below 1, is how far the pen is past a whole pixel. */
+pf_glyph pf_font_glyph(pf_font *font, pf_face face, uint32_t character, float shift);
 float pf_font_cap_height(const pf_font *font, pf_face face); /* in pixels */
 const pf_atlas *pf_font_atlas(const pf_font *font);
 

@@ -11,6 +11,7 @@
 #define PF_COLOR_POPUP 0x2e3036ffU
 #define PF_COLOR_LINE 0x3d4048ffU
 #define PF_COLOR_TEXT 0xdfe1e6ffU
+#define PF_COLOR_ICON 0xbfc3ccffU
 #define PF_COLOR_DIM 0x9a9ea8ffU
 #define PF_COLOR_FAINT 0x686c76ffU
 #define PF_COLOR_WHITE 0xffffffffU

@@ -38,6 +38,8 @@ typedef struct pf_ui {
     double wake_time;   /* when to draw again without an event; INFINITY if never */
     const char *copied; /* text for the clipboard, or NULL */
 
+    const char *complaint; /* why what was typed in this pass was refused, or NULL */
+
     struct pf_ui_state *state;
 } pf_ui;
 

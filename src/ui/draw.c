@@ -1,0 +1,242 @@
+#include "ui/quad.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    NO_IMAGE = -1,
+    ALPHA_BITS = 0xff
+};
+
+/* Room round a shape for its smoothed edge, in pixels. */
+#define FRINGE 1.0f
+
+pf_color pf_color_fade(pf_color color, float opacity)
+{
+    return pf_color_mix(color & ~(pf_color)ALPHA_BITS, color, opacity);
+}
+
+pf_color pf_color_mix(pf_color from, pf_color to, float amount)
+{
+    amount = fminf(fmaxf(amount, 0), 1);
+    pf_color mixed = 0;
+    for (int shift = 0; shift < 32; shift += 8) {
+        float a = (float)(from >> shift & 0xff), b = (float)(to >> shift & 0xff);
+        mixed |= (pf_color)lrintf(a + (b - a) * amount) << shift;
+    }
+    return mixed;
+}
+
+void pf_draw_begin(pf_draw_list *list, pf_font *font, float width, float height, float scale)
+{
+    for (int i = 0; i < PF_LAYER_COUNT; i++)
+        list->layers[i].vertices.count = list->layers[i].batches.count = 0;
+    list->font = font;
+    list->width = width;
+    list->height = height;
+    list->scale = scale;
+    list->layer = PF_LAYER_PANELS;
+    list->clip = (pf_rect){0, 0, width, height};
+    list->muted = false;
+    pf_font_begin(font, scale);
+}
+
+void pf_draw_free(pf_draw_list *list)
+{
+    for (int i = 0; i < PF_LAYER_COUNT; i++) {
+        free(list->layers[i].vertices.items);
+        free(list->layers[i].batches.items);
+    }
+    *list = (pf_draw_list){0};
+}
+
+pf_rect pf_draw_clip(pf_draw_list *list, pf_rect rect)
+{
+    pf_rect outer = list->clip;
+    list->clip = pf_rect_intersect(outer, rect);
+    return outer;
+}
+
+static pf_rect snap(const pf_draw_list *list, pf_rect rect)
+{
+    float x = rintf(rect.x * list->scale), y = rintf(rect.y * list->scale);
+    return (pf_rect){x, y, rintf((rect.x + rect.width) * list->scale) - x,
+                     rintf((rect.y + rect.height) * list->scale) - y};
+}
+
+pf_point pf_draw_pixel_size(const pf_draw_list *list, pf_rect rect)
+{
+    pf_rect pixels = snap(list, rect);
+    return (pf_point){pixels.width, pixels.height};
+}
+
+/* A corner that is not a number counts as outside on every side. */
+static bool is_clipped_away(const pf_vertex corners[4], pf_rect clip)
+{
+    unsigned sides = ~0U;
+    for (int i = 0; i < 4; i++) {
+        float x = corners[i].x - clip.x, y = corners[i].y - clip.y;
+        sides &= (x > 0 ? 0U : 1U) | (x < clip.width ? 0U : 2U) | (y > 0 ? 0U : 4U) |
+                 (y < clip.height ? 0U : 8U);
+    }
+    return sides != 0;
+}
+
+static bool continues(const pf_batch *batch, pf_rect clip, int image)
+{
+    return batch->image == image && batch->clip.x == clip.x && batch->clip.y == clip.y &&
+           batch->clip.width == clip.width && batch->clip.height == clip.height;
+}
+
+void pf_draw_quad(pf_draw_list *list, const pf_vertex corners[4], int image)
+{
+    pf_draw_layer *layer = &list->layers[list->layer];
+    pf_rect clip = snap(list, list->clip);
+    int first = layer->vertices.count, batches = layer->batches.count;
+    if (list->muted || is_clipped_away(corners, clip) || !PF_RESERVE(layer->vertices, first + 4))
+        return;
+    if ((batches == 0 || !continues(&layer->batches.items[batches - 1], clip, image)) &&
+        !PF_PUSH(layer->batches, (pf_batch){clip, image, first, 0}))
+        return;
+    for (int i = 0; i < 4; i++)
+        layer->vertices.items[layer->vertices.count++] = corners[i];
+    layer->batches.items[layer->batches.count - 1].vertex_count += 4;
+}
+
+/* Clockwise from the top left. */
+static const pf_point unit_square[4] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+
+void pf_draw_tile(pf_draw_list *list, pf_rect pixels, pf_rect source, pf_vertex style, int image)
+{
+    pf_vertex corners[4];
+    for (int i = 0; i < 4; i++) {
+        corners[i] = style;
+        corners[i].x = pixels.x + pixels.width * unit_square[i].x;
+        corners[i].y = pixels.y + pixels.height * unit_square[i].y;
+        corners[i].u = source.x + source.width * unit_square[i].x;
+        corners[i].v = source.y + source.height * unit_square[i].y;
+    }
+    pf_draw_quad(list, corners, image);
+}
+
+/* All in pixels. The box's width lies along the unit vector `along`. */
+static void draw_box(pf_draw_list *list, pf_point center, pf_point along, pf_vertex style)
+{
+    if (list->muted)
+        return;
+    style.paint = PF_PAINT_BOX;
+    style.radius = fminf(style.radius, fminf(style.half_width, style.half_height));
+    pf_vertex corners[4];
+    for (int i = 0; i < 4; i++) {
+        pf_vertex *corner = &corners[i];
+        *corner = style;
+        corner->u = (style.half_width + FRINGE) * (2 * unit_square[i].x - 1);
+        corner->v = (style.half_height + FRINGE) * (2 * unit_square[i].y - 1);
+        corner->x = center.x + along.x * corner->u - along.y * corner->v;
+        corner->y = center.y + along.y * corner->u + along.x * corner->v;
+    }
+    pf_draw_quad(list, corners, NO_IMAGE);
+}
+
+static pf_point in_pixels(const pf_draw_list *list, pf_point point)
+{
+    return (pf_point){point.x * list->scale, point.y * list->scale};
+}
+
+void pf_draw_outline(pf_draw_list *list, pf_rect rect, float radius, float width, pf_color color)
+{
+    if (list->muted || pf_rect_is_empty(rect))
+        return;
+    pf_rect pixels = snap(list, rect);
+    pixels.width = fmaxf(pixels.width, 1);
+    pixels.height = fmaxf(pixels.height, 1);
+    draw_box(list, pf_rect_center(pixels), (pf_point){1, 0},
+             (pf_vertex){.half_width = pixels.width / 2,
+                         .half_height = pixels.height / 2,
+                         .radius = radius * list->scale,
+                         .stroke = width > 0 ? fmaxf(rintf(width * list->scale), 1) : 0,
+                         .color = color});
+}
+
+void pf_draw_rect(pf_draw_list *list, pf_rect rect, float radius, pf_color color)
+{
+    pf_draw_outline(list, rect, radius, 0, color);
+}
+
+static pf_vertex square_style(float half_side, float radius, pf_color color)
+{
+    return (pf_vertex){
+        .half_width = half_side, .half_height = half_side, .radius = radius, .color = color};
+}
+
+void pf_draw_ring(pf_draw_list *list, pf_point center, float radius, float width, pf_color color)
+{
+    pf_vertex style = square_style(radius * list->scale, radius * list->scale, color);
+    style.stroke = width * list->scale;
+    draw_box(list, in_pixels(list, center), (pf_point){1, 0}, style);
+}
+
+void pf_draw_disc(pf_draw_list *list, pf_point center, float radius, pf_color color)
+{
+    pf_draw_ring(list, center, radius, 0, color);
+}
+
+void pf_draw_diamond(pf_draw_list *list, pf_point center, float radius, pf_color color)
+{
+    const float diagonal = (float)M_SQRT1_2;
+    draw_box(list, in_pixels(list, center), (pf_point){diagonal, diagonal},
+             square_style(radius * list->scale * diagonal, list->scale, color));
+}
+
+void pf_draw_line(pf_draw_list *list, pf_point from, pf_point to, float width, pf_color color)
+{
+    pf_point a = in_pixels(list, from), b = in_pixels(list, to);
+    float length = pf_point_distance(a, b), half = width * list->scale / 2;
+    pf_point along = {1, 0};
+    if (length > 0)
+        along = (pf_point){(b.x - a.x) / length, (b.y - a.y) / length};
+    pf_vertex style = square_style(half, half, color);
+    style.half_width += length / 2;
+    draw_box(list, (pf_point){(a.x + b.x) / 2, (a.y + b.y) / 2}, along, style);
+}
+
+void pf_draw_polyline(pf_draw_list *list, const pf_point *points, int count, float width,
+                      pf_color color)
+{
+    for (int i = 1; i < count && !list->muted; i++)
+        pf_draw_line(list, points[i - 1], points[i], width, color);
+}
+
+static pf_vertex flat_vertex(pf_point pixels, pf_color color)
+{
+    return (pf_vertex){.x = pixels.x, .y = pixels.y, .paint = PF_PAINT_FLAT, .color = color};
+}
+
+void pf_draw_triangle(pf_draw_list *list, pf_point a, pf_point b, pf_point c, pf_color color)
+{
+    pf_point points[4] = {a, b, c, a};
+    pf_vertex corners[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = flat_vertex(in_pixels(list, points[i]), color);
+    pf_draw_quad(list, corners, NO_IMAGE);
+    /* A hairline smooths the edges, but would show as a seam between translucent neighbours. */
+    if ((color & ALPHA_BITS) == ALPHA_BITS)
+        pf_draw_polyline(list, points, 4, FRINGE / list->scale, color);
+}
+
+void pf_draw_gradient(pf_draw_list *list, pf_rect rect, const pf_color corners[4])
+{
+    pf_rect pixels = snap(list, rect);
+    pf_vertex vertices[4];
+    for (int i = 0; i < 4; i++)
+        vertices[i] = flat_vertex((pf_point){pixels.x + pixels.width * unit_square[i].x,
+                                             pixels.y + pixels.height * unit_square[i].y},
+                                  corners[i]);
+    pf_draw_quad(list, vertices, NO_IMAGE);
+}
+
+void pf_draw_image(pf_draw_list *list, pf_rect rect, int image, pf_color tint)
+{
+    pf_draw_tile(list, snap(list, rect), (pf_rect){0, 0, 1, 1},
+                 (pf_vertex){.paint = PF_PAINT_IMAGE, .color = tint}, image);
+}

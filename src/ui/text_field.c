@@ -1,0 +1,157 @@
+/* Text fields, and which of them has the keyboard. */
+#include "ui/state.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define TEXT_MARGIN 6.0f
+
+void pf_ui_focus(pf_ui *ui, const char *name)
+{
+    ui->state->keyboard.wanted = pf_ui_id(ui, name);
+}
+
+bool pf_ui_is_typing(const pf_ui *ui)
+{
+    return ui->state->keyboard.field != 0;
+}
+
+bool pf_ui_claim_keyboard(pf_ui *ui, const char *name, const char *text)
+{
+    pf_keyboard *keyboard = &ui->state->keyboard;
+    pf_id id = pf_ui_id(ui, name);
+    bool is_next = keyboard->wants_next && ui->draw.layer == ui->state->top_layer;
+    if (!ui->disabled && (keyboard->wanted == id || is_next)) {
+        if (text != keyboard->text)
+            snprintf(keyboard->text, sizeof keyboard->text, "%s", text);
+        keyboard->field = id;
+        keyboard->wanted = 0;
+        keyboard->wants_next = keyboard->edited = false;
+        keyboard->anchor = 0;
+        keyboard->caret = (int)strlen(keyboard->text);
+        keyboard->scroll = 0;
+    }
+    if (keyboard->field != id && !ui->disabled)
+        keyboard->previous = id;
+    return keyboard->field == id;
+}
+
+/* Walks the typed text to the byte `offset` or to `*x` points along, whichever is first. */
+static int walk_text(const pf_ui *ui, int offset, float *x)
+{
+    const char *text = ui->state->keyboard.text, *at = text;
+    float pen = 0;
+    while (*at && at - text < offset) {
+        const char *next = at;
+        pf_glyph glyph = pf_font_glyph(ui->draw.font, PF_FACE_REGULAR, pf_utf8_next(&next), 0);
+        float advance = glyph.advance / ui->draw.scale;
+        if (pen + advance / 2 > *x)
+            break;
+        pen += advance;
+        at = next;
+    }
+    *x = pen;
+    return (int)(at - text);
+}
+
+static float place_of(const pf_ui *ui, int offset)
+{
+    float x = INFINITY;
+    walk_text(ui, offset, &x);
+    return x;
+}
+
+static void draw_typing(pf_ui *ui, pf_rect inner)
+{
+    pf_keyboard *keyboard = &ui->state->keyboard;
+    float caret = place_of(ui, keyboard->caret), anchor = place_of(ui, keyboard->anchor);
+    float overflow = fmaxf(place_of(ui, PF_TEXT_CAPACITY) - inner.width, 0);
+    keyboard->scroll = fminf(fmaxf(keyboard->scroll, caret - inner.width), fminf(caret, overflow));
+    pf_rect outer = pf_draw_clip(&ui->draw, pf_rect_inset(inner, -1, 0));
+    pf_rect line = pf_rect_around(pf_rect_center(inner), inner.width, PF_LINE_HEIGHT - 2);
+    line.x -= keyboard->scroll;
+    line.width += overflow + 1;
+    pf_draw_rect(
+        &ui->draw,
+        (pf_rect){line.x + fminf(caret, anchor), line.y, fabsf(caret - anchor), line.height}, 0,
+        PF_COLOR_SELECTED);
+    pf_draw_text(&ui->draw, line, keyboard->text, PF_FACE_REGULAR, PF_COLOR_WHITE);
+    pf_draw_rect(&ui->draw, (pf_rect){line.x + caret, line.y, 1, line.height}, 0, PF_COLOR_WHITE);
+    ui->draw.clip = outer;
+}
+
+static void select_with_pointer(pf_ui *ui, pf_touch touch, pf_rect inner, bool just_focused)
+{
+    pf_keyboard *keyboard = &ui->state->keyboard;
+    float x = ui->pointer.x - inner.x + keyboard->scroll;
+    if (touch.double_clicked) {
+        keyboard->anchor = 0;
+        keyboard->caret = (int)strlen(keyboard->text);
+    } else if (touch.pressed && !just_focused) {
+        keyboard->caret = keyboard->anchor = walk_text(ui, PF_TEXT_CAPACITY, &x);
+    } else if (touch.held && touch.dragged) {
+        keyboard->caret = walk_text(ui, PF_TEXT_CAPACITY, &x);
+    }
+}
+
+static pf_typing take_keys(pf_ui *ui, const char *original)
+{
+    pf_keyboard *keyboard = &ui->state->keyboard;
+    if (pf_ui_steal_key(ui, PF_KEY_ESCAPE, 0)) {
+        keyboard->field = 0;
+        return (pf_typing){.text = original};
+    }
+    pf_typing typing = {.text = keyboard->text, .entered = pf_ui_steal_key(ui, PF_KEY_ENTER, 0)};
+    bool back = pf_ui_steal_key(ui, PF_KEY_TAB, PF_SHIFT);
+    if (back)
+        keyboard->wanted = keyboard->previous;
+    keyboard->wants_next = pf_ui_steal_key(ui, PF_KEY_TAB, 0);
+    typing.changed = pf_keyboard_edit(ui);
+    keyboard->edited |= typing.changed;
+    typing.finished = typing.entered || back || keyboard->wants_next || keyboard->must_finish;
+    typing.active = !typing.finished;
+    if (typing.finished)
+        keyboard->field = 0;
+    return typing;
+}
+
+pf_typing pf_ui_text_field(pf_ui *ui, pf_rect rect, const char *name, const char *text,
+                           const char *hint)
+{
+    pf_keyboard *keyboard = &ui->state->keyboard;
+    pf_touch touch = pf_ui_touch(ui, name, rect);
+    pf_rect inner = pf_rect_inset(rect, TEXT_MARGIN, 0);
+    bool just_focused = touch.pressed && keyboard->field != pf_ui_id(ui, name);
+    if (just_focused)
+        pf_ui_focus(ui, name);
+    if (touch.hovered)
+        ui->cursor = PF_CURSOR_TEXT;
+    pf_typing typing = {.text = text};
+    if (pf_ui_claim_keyboard(ui, name, text)) {
+        keyboard->seen = true;
+        keyboard->rect = rect;
+        select_with_pointer(ui, touch, inner, just_focused);
+        typing = take_keys(ui, text);
+    }
+    pf_draw_rect(&ui->draw, rect, PF_RADIUS, PF_COLOR_WELL);
+    if (typing.active || touch.hovered)
+        pf_draw_outline(&ui->draw, rect, PF_RADIUS, 1,
+                        typing.active ? PF_COLOR_ACCENT : PF_COLOR_FAINT);
+    if (!*typing.text && hint)
+        pf_draw_text(&ui->draw, inner, hint, PF_FACE_REGULAR, PF_COLOR_FAINT);
+    if (typing.active)
+        draw_typing(ui, inner);
+    else
+        pf_draw_text(&ui->draw, inner, typing.text, PF_FACE_REGULAR, pf_ui_ink(ui, PF_COLOR_TEXT));
+    return typing;
+}
+
+pf_typing pf_ui_text_buffer(pf_ui *ui, pf_rect rect, const char *name, char *buffer, size_t size,
+                            const char *hint)
+{
+    pf_typing typing = pf_ui_text_field(ui, rect, name, buffer, hint);
+    if (typing.changed)
+        snprintf(buffer, size, "%s", typing.text);
+    return typing;
+}

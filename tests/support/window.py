@@ -1,0 +1,181 @@
+"""Drives a program's real window under a private X server, as a person would."""
+
+import os
+import shutil
+import subprocess
+import time
+import unittest
+
+from PIL import Image, ImageChops, ImageFilter, ImageGrab
+
+from support.programs import BUILD, ProgramTest
+
+PATIENCE = 90  # seconds; only a failing test waits this long
+
+
+def wait_for(condition, what):
+    """Returns the first true value of `condition()`."""
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"gave up waiting for {what}")
+        time.sleep(0.05)
+    return value
+
+
+def difference(first, second):
+    """The number of pixels that are plainly different."""
+    return sum(ImageChops.difference(first, second).convert("L").histogram()[16:])
+
+
+def color_mask(image, low, high):
+    """White where each channel is within its bounds."""
+    mask = Image.new("L", image.size, 255)
+    for channel, least, most in zip(image.split(), low, high):
+        table = [255 * (least <= value <= most) for value in range(256)]
+        mask = ImageChops.darker(mask, channel.point(table))
+    return mask
+
+
+def find_ball(image):
+    """The middle of the saturated red disc, or None."""
+    mask = color_mask(image, (190, 0, 0), (255, 70, 70))
+    outer = mask.getbbox()
+    box = outer and mask.crop(outer).filter(ImageFilter.MinFilter(3)).getbbox()
+    return box and (outer[0] + (box[0] + box[2]) // 2, outer[1] + (box[1] + box[3]) // 2)
+
+
+class Display:
+    """An X server with no window manager, so each window is at the top left."""
+
+    def __init__(self, width, height):
+        reader, writer = os.pipe()
+        self.server = subprocess.Popen(
+            ["Xvfb", "-displayfd", str(writer), "-screen", "0", f"{width}x{height}x24",
+             "-nolisten", "tcp", "-noreset"],
+            pass_fds=[writer], stderr=subprocess.DEVNULL,
+        )
+        os.close(writer)
+        with os.fdopen(reader) as number:
+            self.name = ":" + number.readline().strip()
+
+    def close(self):
+        self.server.terminate()
+        self.server.wait()
+
+
+class Window:
+    """A running program and its window. Places are pixels from the window's top left."""
+
+    def __init__(self, display, command, folder, environment):
+        self.display = display
+        # An empty PATH hides zenity and kdialog, so that files are chosen in the window itself.
+        self.environment = {**os.environ, "DISPLAY": display.name, "POSEFIELD_SCALE": "1",
+                            "XDG_STATE_HOME": str(folder / "state"), "PATH": str(folder / "bin"),
+                            "ASAN_OPTIONS": "detect_leaks=0", **environment}
+        self.errors_path = folder / "window-errors.txt"
+        with self.errors_path.open("w") as errors:
+            self.process = subprocess.Popen(
+                list(map(str, command)), cwd=folder, env=self.environment, stderr=errors)
+        self.id = None
+
+    def wait_until_drawn(self):
+        self.id = self.wait_for(
+            lambda: self.xdotool("search", "--onlyvisible", "--pid", self.process.pid, check=False),
+            "the window").split()[0]
+        self.xdotool("windowfocus", self.id)
+        self.wait_for(lambda: self.screenshot().getcolors(8) is None, "the first frame")
+
+    def errors(self):
+        return self.errors_path.read_text(errors="replace")
+
+    def wait_for(self, condition, what):
+        def checked():
+            if self.process.poll() is not None:
+                raise AssertionError(f"the program ended before {what}: {self.errors()}")
+            return condition()
+        return wait_for(checked, what)
+
+    def xdotool(self, *arguments, check=True):
+        return subprocess.run(
+            [shutil.which("xdotool"), *map(str, arguments)], env=self.environment, check=check,
+            capture_output=True, text=True).stdout.strip()
+
+    def title(self):
+        return self.xdotool("getwindowname", self.id)
+
+    def screenshot(self):
+        fields = dict(line.split("=") for line in
+                      self.xdotool("getwindowgeometry", "--shell", self.id).splitlines())
+        x, y, width, height = (int(fields[name]) for name in ("X", "Y", "WIDTH", "HEIGHT"))
+        return ImageGrab.grab((x, y, x + width, y + height), xdisplay=self.display.name)
+
+    def is_asleep(self):
+        with open(f"/proc/{self.process.pid}/wchan") as waiting_in:
+            return "poll" in waiting_in.read()
+
+    def settle(self):
+        """Waits until the program is waiting for input again, and returns the picture."""
+        for _ in range(2):
+            time.sleep(0.02)
+            self.wait_for(self.is_asleep, "the program to rest")
+        return self.screenshot()
+
+    def wait_for_change(self, before, pixels=50):
+        def changed():
+            now = self.screenshot()
+            return now if difference(before, now) > pixels else None
+        return self.wait_for(changed, "the picture to change")
+
+    def ball(self):
+        return self.wait_for(lambda: find_ball(self.screenshot()), "the red ball")
+
+    def key(self, *keys):
+        self.xdotool("key", *keys)
+
+    def type(self, text):
+        self.xdotool("type", "--delay", 1, "--", text)
+
+    def move(self, place):
+        self.xdotool("mousemove", "--window", self.id, *map(round, place))
+
+    def click(self, place, button=1, times=1):
+        self.move(place)
+        self.xdotool("click", "--repeat", times, "--delay", 20, button)
+
+    def drag(self, places, button=1, pause=0.02):
+        """Presses at the first place and lets go at the last, with `pause` seconds at each."""
+        self.move(places[0])
+        self.xdotool("mousedown", button)
+        for place in places[1:]:
+            time.sleep(pause)
+            self.move(place)
+        self.xdotool("mouseup", button)
+
+    def wait_for_exit(self):
+        return self.process.wait(PATIENCE)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+class WindowTest(ProgramTest):
+    """The tests of a class share one X server."""
+
+    screen = (1280, 800)
+
+    @classmethod
+    def setUpClass(cls):
+        if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+            raise unittest.SkipTest("Xvfb or xdotool is not installed")
+        cls.display = Display(*cls.screen)
+        cls.addClassCleanup(cls.display.close)
+
+    def open_window(self, program, *arguments, **environment):
+        """Returns once the first frame is on screen. The program is ended after the test."""
+        window = Window(self.display, [BUILD / program, *arguments], self.folder, environment)
+        self.addCleanup(lambda: self.assertNotRegex(window.errors(), "Sanitizer|runtime error:"))
+        self.addCleanup(window.kill)
+        window.wait_until_drawn()
+        return window

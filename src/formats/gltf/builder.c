@@ -2,11 +2,39 @@
 
 #include <json.h>
 #include <stdlib.h>
-#include <string.h>
 
 const char *const pf_gltf_section_names[] = {"scenes",     "nodes",     "skins",      "meshes",
                                              "materials",  "textures",  "samplers",   "images",
                                              "animations", "accessors", "bufferViews"};
+
+static void start_part(pf_gltf_part *part, int depth)
+{
+    part->json = (pf_json_writer){.out = &part->text, .depth = depth};
+}
+
+void pf_gltf_builder_init(pf_gltf_builder *builder)
+{
+    *builder = (pf_gltf_builder){0};
+    start_part(&builder->head, 0);
+    pf_json_begin(&builder->head.json, NULL, '{');
+    for (int i = 0; i < PF_GLTF_SECTION_COUNT; i++)
+        start_part(&builder->sections[i], 2);
+    start_part(&builder->buffer, 2);
+    pf_json_begin_line(&builder->buffer.json, NULL, '{');
+    start_part(&builder->stand_ins, 2);
+    builder->stand_ins.json.has_items = true;
+}
+
+void pf_gltf_builder_free(pf_gltf_builder *builder)
+{
+    pf_text_free(&builder->head.text);
+    for (int i = 0; i < PF_GLTF_SECTION_COUNT; i++)
+        pf_text_free(&builder->sections[i].text);
+    pf_text_free(&builder->buffer.text);
+    pf_text_free(&builder->stand_ins.text);
+    free(builder->pieces.items);
+    pf_shared_release(builder->scratch);
+}
 
 void *pf_gltf_builder_alloc(pf_gltf_builder *builder, size_t count, size_t size)
 {
@@ -17,61 +45,34 @@ void *pf_gltf_builder_alloc(pf_gltf_builder *builder, size_t count, size_t size)
     return memory;
 }
 
-pf_text *pf_gltf_item(pf_gltf_builder *builder, pf_gltf_section section)
+pf_json_writer *pf_gltf_begin_item(pf_gltf_builder *builder, pf_gltf_section section)
 {
-    pf_text_add(&builder->sections[section], builder->counts[section]++ ? ",\n" : "\n");
-    return &builder->sections[section];
+    pf_gltf_part *part = &builder->sections[section];
+    part->count++;
+    pf_json_begin_line(&part->json, NULL, '{');
+    return &part->json;
 }
 
-void pf_gltf_next(pf_text *text)
-{
-    if (text->size > 0 && !strchr("[{", text->bytes[text->size - 1]))
-        pf_text_add(text, ",");
-}
-
-void pf_gltf_key(pf_text *text, const char *key)
-{
-    pf_gltf_next(text);
-    pf_text_quote(text, key);
-    pf_text_add(text, ":");
-}
-
-void pf_gltf_put_int(pf_text *text, const char *key, int value)
-{
-    pf_gltf_key(text, key);
-    pf_text_format(text, "%d", value);
-}
-
-void pf_gltf_put_string(pf_text *text, const char *key, const char *value)
-{
-    if (!value)
-        return;
-    pf_gltf_key(text, key);
-    pf_text_quote(text, value);
-}
-
-void pf_gltf_put_floats(pf_text *text, const char *key, const float *values, int count)
-{
-    pf_gltf_key(text, key);
-    pf_text_add(text, "[");
-    pf_text_floats(text, values, count, ",");
-    pf_text_add(text, "]");
-}
-
-void pf_gltf_copy_json(pf_gltf_builder *builder, pf_text *text, json_object *value)
+void pf_gltf_copy_json(pf_gltf_builder *builder, pf_json_writer *json, const char *key,
+                       json_object *value)
 {
     size_t length;
-    const char *json = json_object_to_json_string_length(
+    const char *text = json_object_to_json_string_length(
         value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE, &length);
-    if (json)
-        pf_text_bytes(text, json, length);
-    builder->out_of_memory |= !json;
+    pf_json_put_key(json, key);
+    if (text)
+        pf_text_bytes(json->out, text, length);
+    builder->out_of_memory |= !text;
 }
 
 void pf_gltf_add_asset(pf_gltf_builder *builder)
 {
-    pf_text_add(&builder->head,
-                "\"asset\":{\"version\":\"2.0\",\"generator\":\"Posefield\"},\"scene\":0");
+    pf_json_writer *json = &builder->head.json;
+    pf_json_begin_line(json, "asset", '{');
+    pf_json_put_string(json, "version", "2.0");
+    pf_json_put_string(json, "generator", "Posefield");
+    pf_json_end(json, '}');
+    pf_json_put_double(json, "scene", 0);
 }
 
 void pf_gltf_add_bytes(pf_gltf_builder *builder, const void *bytes, size_t size)
@@ -80,7 +81,7 @@ void pf_gltf_add_bytes(pf_gltf_builder *builder, const void *bytes, size_t size)
     builder->size += size + pf_gltf_padding(size);
 }
 
-static void put_bounds(pf_text *text, pf_gltf_array array)
+static void put_bounds(pf_json_writer *json, pf_gltf_array array)
 {
     const float *numbers = array.numbers;
     float least[3] = {0}, most[3] = {0};
@@ -93,41 +94,49 @@ static void put_bounds(pf_text *text, pf_gltf_array array)
         least[k] = low;
         most[k] = high;
     }
-    pf_gltf_put_floats(text, "min", least, array.width);
-    pf_gltf_put_floats(text, "max", most, array.width);
+    pf_json_put_floats(json, "min", least, array.width);
+    pf_json_put_floats(json, "max", most, array.width);
+}
+
+pf_json_writer *pf_gltf_begin_accessor(pf_gltf_builder *builder, pf_gltf_array array)
+{
+    pf_json_writer *json = pf_gltf_begin_item(builder, PF_GLTF_ACCESSORS);
+    pf_json_put_double(json, "componentType", array.component);
+    pf_json_put_double(json, "count", array.count);
+    for (int type = 0; type < PF_GLTF_TYPE_COUNT; type++)
+        if (pf_gltf_type_widths[type] == array.width)
+            pf_json_put_string(json, "type", pf_gltf_type_names[type]);
+    if (array.bounded)
+        put_bounds(json, array);
+    return json;
 }
 
 int pf_gltf_add_accessor(pf_gltf_builder *builder, pf_gltf_array array)
 {
-    int type = 0;
-    while (pf_gltf_type_widths[type] != array.width)
-        type++;
-    pf_text *text = pf_gltf_item(builder, PF_GLTF_ACCESSORS);
-    pf_text_format(text, "{\"componentType\":%d,\"count\":%d,\"type\":\"%s\"", array.component,
-                   array.count, pf_gltf_type_names[type]);
+    pf_json_writer *json = pf_gltf_begin_accessor(builder, array);
     if (array.numbers) {
-        pf_text_format(text, ",\"bufferView\":%d,\"byteOffset\":%zu",
-                       builder->counts[PF_GLTF_VIEWS], builder->size - builder->view_start);
+        pf_json_put_double(json, "bufferView", builder->sections[PF_GLTF_VIEWS].count);
+        pf_json_put_double(json, "byteOffset", (double)(builder->size - builder->view_start));
         size_t element = (size_t)array.width * pf_gltf_component_size(array.component);
         pf_gltf_add_bytes(builder, array.numbers, (size_t)array.count * element);
     }
-    if (array.bounded)
-        put_bounds(text, array);
-    pf_text_add(text, "}");
-    return builder->counts[PF_GLTF_ACCESSORS] - 1;
+    pf_json_end(json, '}');
+    return builder->sections[PF_GLTF_ACCESSORS].count - 1;
 }
 
 int pf_gltf_close_view(pf_gltf_builder *builder, pf_gltf_view_use use)
 {
     size_t last = builder->pieces.count ? builder->pieces.items[builder->pieces.count - 1].size : 0;
-    pf_text *text = pf_gltf_item(builder, PF_GLTF_VIEWS);
-    pf_text_format(text, "{\"buffer\":0,\"byteOffset\":%zu,\"byteLength\":%zu", builder->view_start,
-                   builder->size - pf_gltf_padding(last) - builder->view_start);
+    pf_json_writer *json = pf_gltf_begin_item(builder, PF_GLTF_VIEWS);
+    pf_json_put_double(json, "buffer", 0);
+    pf_json_put_double(json, "byteOffset", (double)builder->view_start);
+    pf_json_put_double(json, "byteLength",
+                       (double)(builder->size - pf_gltf_padding(last) - builder->view_start));
     if (use != PF_GLTF_FOR_OTHER)
-        pf_gltf_put_int(text, "target", (int)use);
-    pf_text_add(text, "}");
+        pf_json_put_double(json, "target", use);
+    pf_json_end(json, '}');
     builder->view_start = builder->size;
-    return builder->counts[PF_GLTF_VIEWS] - 1;
+    return builder->sections[PF_GLTF_VIEWS].count - 1;
 }
 
 int pf_gltf_add_array(pf_gltf_builder *builder, pf_gltf_array array, pf_gltf_view_use use)
@@ -136,15 +145,4 @@ int pf_gltf_add_array(pf_gltf_builder *builder, pf_gltf_array array, pf_gltf_vie
     if (array.numbers)
         pf_gltf_close_view(builder, use);
     return accessor;
-}
-
-void pf_gltf_builder_free(pf_gltf_builder *builder)
-{
-    pf_text_free(&builder->head);
-    for (int i = 0; i < PF_GLTF_SECTION_COUNT; i++)
-        pf_text_free(&builder->sections[i]);
-    pf_text_free(&builder->buffer_members);
-    pf_text_free(&builder->other_buffers);
-    free(builder->pieces.items);
-    pf_shared_release(builder->scratch);
 }

@@ -7,6 +7,7 @@
 
 #include "base/array.h"
 #include "formats/gltf/gltf.h"
+#include "formats/json_writer.h"
 
 typedef enum pf_gltf_section {
     PF_GLTF_SCENES,
@@ -31,13 +32,17 @@ typedef enum pf_gltf_view_use {
     PF_GLTF_FOR_INDICES = 34963
 } pf_gltf_view_use;
 
-/* Starts zeroed. */
+typedef struct pf_gltf_part {
+    pf_text text;
+    pf_json_writer json;
+    int count; /* of a section's items */
+} pf_gltf_part;
+
 typedef struct pf_gltf_builder {
-    pf_text head; /* the other top-level members */
-    pf_text sections[PF_GLTF_SECTION_COUNT];
-    int counts[PF_GLTF_SECTION_COUNT];
-    pf_text buffer_members; /* of buffer 0, each followed by a comma */
-    pf_text other_buffers;  /* each after a comma */
+    pf_gltf_part head; /* the top-level members that are not below */
+    pf_gltf_part sections[PF_GLTF_SECTION_COUNT];
+    pf_gltf_part buffer;    /* members of buffer 0, besides its length and URI */
+    pf_gltf_part stand_ins; /* the buffers after it, which hold no data */
     PF_ARRAY(pf_gltf_bytes) pieces;
     size_t size;       /* of the buffer, in which each piece is padded to four bytes */
     size_t view_start; /* of the pieces that are in no view yet */
@@ -52,30 +57,29 @@ typedef struct pf_gltf_array {
     bool bounded; /* needs its min and max: floats, up to three wide */
 } pf_gltf_array;
 
+void pf_gltf_builder_init(pf_gltf_builder *builder);
+void pf_gltf_builder_free(pf_gltf_builder *builder);
+
 /* Zeroed memory that lasts until the builder is freed, or NULL. */
 void *pf_gltf_builder_alloc(pf_gltf_builder *builder, size_t count, size_t size);
 #define PF_GLTF_SCRATCH(builder, type, count)                                                      \
     ((type *)pf_gltf_builder_alloc(builder, (size_t)(count), sizeof(type)))
 
-/* Counts one more item in a section, and returns the text to write it to. */
-pf_text *pf_gltf_item(pf_gltf_builder *builder, pf_gltf_section section);
-
-/* Start an array's item or an object's member, after a comma unless it is the first. */
-void pf_gltf_next(pf_text *text);
-void pf_gltf_key(pf_text *text, const char *key);
-
-void pf_gltf_put_int(pf_text *text, const char *key, int value);
-void pf_gltf_put_string(pf_text *text, const char *key, const char *value); /* unless NULL */
-void pf_gltf_put_floats(pf_text *text, const char *key, const float *values, int count);
+/* Opens one more object in a section, for the caller to fill and end. */
+pf_json_writer *pf_gltf_begin_item(pf_gltf_builder *builder, pf_gltf_section section);
 
 /* Writes a parsed value again, with its numbers as they were spelt. */
-void pf_gltf_copy_json(pf_gltf_builder *builder, pf_text *text, struct json_object *value);
+void pf_gltf_copy_json(pf_gltf_builder *builder, pf_json_writer *json, const char *key,
+                       struct json_object *value);
 
 /* Starts a file that is all ours. */
 void pf_gltf_add_asset(pf_gltf_builder *builder);
 
 /* Appends to the buffer. The bytes must last until the file is sent. */
 void pf_gltf_add_bytes(pf_gltf_builder *builder, const void *bytes, size_t size);
+
+/* Opens an accessor that says only what the numbers are like. */
+pf_json_writer *pf_gltf_begin_accessor(pf_gltf_builder *builder, pf_gltf_array array);
 
 /* Appends the numbers, and an accessor for them in the view that is closed next. */
 int pf_gltf_add_accessor(pf_gltf_builder *builder, pf_gltf_array array);
@@ -89,6 +93,5 @@ int pf_gltf_add_array(pf_gltf_builder *builder, pf_gltf_array array, pf_gltf_vie
 /* Writes a .glb, or else a .gltf with its buffer in a data URI. */
 pf_status pf_gltf_builder_send(pf_gltf_builder *builder, bool binary, pf_text *out,
                                pf_error *error);
-void pf_gltf_builder_free(pf_gltf_builder *builder);
 
 #endif

@@ -5,74 +5,65 @@
 
 static const char zeros[4] = {0};
 
-/* Moves a part of the JSON to the head. */
-static void join(pf_gltf_builder *builder, pf_text *part)
+/* Moves a part's items into the array that is open in the head. */
+static void join(pf_gltf_builder *builder, pf_gltf_part *part)
 {
-    pf_text_bytes(&builder->head, part->bytes, part->size);
-    builder->out_of_memory |= part->failure != 0;
-    pf_text_free(part);
+    pf_text_bytes(&builder->head.text, part->text.bytes, part->text.size);
+    builder->head.json.has_items = true;
+    builder->out_of_memory |= part->text.failure != 0;
+    pf_text_free(&part->text);
 }
 
-/* Leaves the head holding all the JSON up to the place of the buffer's URI. */
-static void join_start(pf_gltf_builder *builder)
+/* Returns the place in the head at which buffer 0 takes its URI. */
+static size_t join_buffers(pf_gltf_builder *builder)
+{
+    pf_json_begin(&builder->head.json, "buffers", '[');
+    pf_json_put_double(&builder->buffer.json, "byteLength", (double)builder->size);
+    size_t uri_place = builder->head.text.size + builder->buffer.text.size;
+    pf_json_end(&builder->buffer.json, '}');
+    join(builder, &builder->buffer);
+    join(builder, &builder->stand_ins);
+    pf_json_end(&builder->head.json, ']');
+    return uri_place;
+}
+
+static void join_sections(pf_gltf_builder *builder)
 {
     for (int i = 0; i < PF_GLTF_SECTION_COUNT; i++) {
-        if (builder->counts[i] == 0)
+        if (builder->sections[i].count == 0)
             continue;
-        pf_text_format(&builder->head, ",\n\"%s\":[", pf_gltf_section_names[i]);
+        pf_json_begin(&builder->head.json, pf_gltf_section_names[i], '[');
         join(builder, &builder->sections[i]);
-        pf_text_add(&builder->head, "]");
+        pf_json_end(&builder->head.json, ']');
     }
-    if (builder->size == 0)
-        return;
-    pf_text_add(&builder->head, ",\n\"buffers\":[{");
-    join(builder, &builder->buffer_members);
-    pf_text_format(&builder->head, "\"byteLength\":%zu", builder->size);
 }
 
-static void write_end(const pf_gltf_builder *builder, pf_text *out)
+static void send_uri(const pf_gltf_builder *builder, pf_text *out)
 {
-    if (builder->size > 0)
-        pf_text_format(out, "}%s]",
-                       builder->other_buffers.size ? builder->other_buffers.bytes : "");
-    pf_text_add(out, "}\n");
-}
-
-static void send_text(const pf_gltf_builder *builder, pf_text *out)
-{
-    pf_text_add(out, "{");
-    pf_text_bytes(out, builder->head.bytes, builder->head.size);
-    if (builder->size > 0) {
-        pf_text_add(out, ",\"uri\":\"data:application/octet-stream;base64,");
-        pf_base64_encoder encoder = {.out = out};
-        for (int i = 0; i < builder->pieces.count; i++) {
-            pf_gltf_bytes piece = builder->pieces.items[i];
-            pf_base64_add(&encoder, piece.start, piece.size);
-            pf_base64_add(&encoder, zeros, pf_gltf_padding(piece.size));
-        }
-        pf_base64_finish(&encoder);
-        pf_text_add(out, "\"");
+    pf_text_add(out, ", \"uri\": \"data:application/octet-stream;base64,");
+    pf_base64_encoder encoder = {.out = out};
+    for (int i = 0; i < builder->pieces.count; i++) {
+        pf_gltf_bytes piece = builder->pieces.items[i];
+        pf_base64_add(&encoder, piece.start, piece.size);
+        pf_base64_add(&encoder, zeros, pf_gltf_padding(piece.size));
     }
-    write_end(builder, out);
+    pf_base64_finish(&encoder);
+    pf_text_add(out, "\"");
 }
 
-static pf_status send_binary(pf_gltf_builder *builder, pf_text *out, pf_error *error)
+static pf_status send_binary(const pf_gltf_builder *builder, pf_text *out, pf_error *error)
 {
-    pf_text *head = &builder->head;
-    write_end(builder, head);
-    pf_text_bytes(head, "   ", pf_gltf_padding(1 + head->size));
-    size_t json_size = 1 + head->size; /* with its opening brace */
+    const pf_text *json = &builder->head.text;
+    size_t json_size = json->size + pf_gltf_padding(json->size);
     size_t total = PF_GLB_HEADER_BYTES + PF_GLB_CHUNK_HEADER_BYTES + json_size +
                    (builder->size > 0 ? PF_GLB_CHUNK_HEADER_BYTES + builder->size : 0);
-    if (head->failure)
-        return pf_fail_memory(error);
     if (total > UINT32_MAX)
         return pf_fail(error, PF_LIMIT, "a .glb file cannot hold more than 4 GiB");
 
     uint32_t header[] = {PF_GLB_MAGIC, 2, (uint32_t)total, (uint32_t)json_size, PF_GLB_JSON_CHUNK};
     pf_text_bytes(out, header, sizeof header);
-    pf_text_add(out, "{");
-    pf_text_bytes(out, head->bytes, head->size);
+    pf_text_bytes(out, json->bytes, json->size);
+    pf_text_bytes(out, "   ", json_size - json->size);
     uint32_t chunk_header[] = {(uint32_t)builder->size, PF_GLB_BINARY_CHUNK};
     if (builder->size > 0)
         pf_text_bytes(out, chunk_header, sizeof chunk_header);
@@ -86,11 +77,18 @@ static pf_status send_binary(pf_gltf_builder *builder, pf_text *out, pf_error *e
 
 pf_status pf_gltf_builder_send(pf_gltf_builder *builder, bool binary, pf_text *out, pf_error *error)
 {
-    join_start(builder);
-    if (builder->out_of_memory || builder->head.failure || builder->other_buffers.failure)
+    pf_text *json = &builder->head.text;
+    join_sections(builder);
+    size_t uri_place = builder->size > 0 ? join_buffers(builder) : 0;
+    pf_json_end(&builder->head.json, '}');
+    pf_text_add(json, "\n");
+    if (builder->out_of_memory || json->failure)
         return pf_fail_memory(error);
     if (binary)
         return send_binary(builder, out, error);
-    send_text(builder, out);
+    pf_text_bytes(out, json->bytes, uri_place);
+    if (builder->size > 0)
+        send_uri(builder, out);
+    pf_text_bytes(out, json->bytes + uri_place, json->size - uri_place);
     return PF_OK;
 }

@@ -16,9 +16,9 @@ size_t pf_gltf_component_size(pf_gltf_component component)
     return component <= PF_GLTF_UINT8 ? 1 : component <= PF_GLTF_UINT16 ? 2 : 4;
 }
 
-pf_gltf_attribute_name pf_gltf_numbered(const char *stem, int set)
+pf_gltf_label pf_gltf_numbered(const char *stem, int set)
 {
-    pf_gltf_attribute_name name;
+    pf_gltf_label name;
     snprintf(name.text, sizeof name.text, "%s_%d", stem, set);
     return name;
 }

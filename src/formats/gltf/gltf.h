@@ -7,6 +7,8 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "glTF data is used as it lies in memory");
 
+#define PF_GLTF_DRACO "KHR_draco_mesh_compression"
+
 enum {
     PF_GLB_MAGIC = 0x46546c67, /* "glTF" */
     PF_GLB_JSON_CHUNK = 0x4e4f534a,
@@ -77,12 +79,12 @@ typedef struct pf_gltf_source {
     pf_gltf_bytes *image_files; /* for each image, if it was in a file of its own */
 } pf_gltf_source;
 
-typedef struct pf_gltf_attribute_name {
+typedef struct pf_gltf_label {
     char text[32];
-} pf_gltf_attribute_name;
+} pf_gltf_label;
 
 /* "JOINTS" and 1 give "JOINTS_1". */
-pf_gltf_attribute_name pf_gltf_numbered(const char *stem, int set);
+pf_gltf_label pf_gltf_numbered(const char *stem, int set);
 
 /* Finds the JSON and, in a .glb, the binary chunk. */
 pf_status pf_gltf_split(pf_gltf_bytes file, pf_gltf_bytes *json, pf_gltf_bytes *binary,

@@ -49,6 +49,12 @@ static const float *read_colors(pf_gltf_reader *reader, pf_json reference, const
     return colors;
 }
 
+int pf_gltf_primitive_material(const pf_gltf_reader *reader, const pf_json *primitive)
+{
+    return pf_json_int(pf_json_get(primitive, "material"), 0, reader->character->material_count - 1,
+                       -1);
+}
+
 pf_gltf_mapping pf_gltf_material_mapping(const pf_gltf_reader *reader, int material)
 {
     return material < 0 ? (pf_gltf_mapping){0, {{1, 0, 0}, {0, 1, 0}}} : reader->mappings[material];
@@ -72,7 +78,7 @@ static float *read_sets(pf_gltf_reader *reader, const pf_json *attributes, const
     float *numbers = pf_gltf_alloc(reader, attributes, owner, (size_t)mesh->vertex_count,
                                    (size_t)mesh->influence_count * sizeof *numbers);
     for (int set = 0; numbers && set < mesh->influence_count / PF_GLTF_SET_WIDTH; set++) {
-        pf_gltf_attribute_name name = pf_gltf_numbered(stem, set);
+        pf_gltf_label name = pf_gltf_numbered(stem, set);
         pf_gltf_accessor accessor =
             open_attribute(reader, pf_json_get(attributes, name.text), PF_GLTF_SET_WIDTH, mesh);
         pf_gltf_accessor_floats(reader, &accessor, numbers + set * PF_GLTF_SET_WIDTH,
@@ -129,9 +135,8 @@ static void read_influences(pf_gltf_reader *reader, const pf_json *attributes, p
     pf_shared_release(scratch);
 }
 
-/* NULL if no target has the attribute and it is not `needed`. */
-static const pf_vec3 *read_targets(pf_gltf_reader *reader, const pf_json *targets, const char *key,
-                                   bool needed, const pf_mesh *mesh)
+const pf_vec3 *pf_gltf_read_targets(pf_gltf_reader *reader, const pf_json *targets, const char *key,
+                                    bool needed, const pf_mesh *mesh)
 {
     size_t each = 3 * (size_t)mesh->vertex_count;
     float *offsets = NULL;
@@ -166,16 +171,16 @@ void pf_gltf_read_vertices(pf_gltf_reader *reader, const pf_json *primitive, pf_
         (const pf_vec3 *)read_attribute(reader, pf_json_get(&attributes, "NORMAL"), 3, mesh);
     mesh->colors = read_colors(reader, pf_json_get(&attributes, "COLOR_0"), mesh);
 
-    pf_gltf_attribute_name uv =
+    pf_gltf_label uv =
         pf_gltf_numbered("TEXCOORD", pf_gltf_material_mapping(reader, mesh->material).set);
     float *uvs = read_attribute(reader, pf_json_get(&attributes, uv.text), 2, mesh);
     pf_gltf_map_uvs(reader, mesh, uvs);
     mesh->uvs = uvs;
 
     read_influences(reader, &attributes, mesh);
-    mesh->target_positions = read_targets(reader, &targets, "POSITION", true, mesh);
+    mesh->target_positions = pf_gltf_read_targets(reader, &targets, "POSITION", true, mesh);
     if (mesh->normals)
-        mesh->target_normals = read_targets(reader, &targets, "NORMAL", false, mesh);
+        mesh->target_normals = pf_gltf_read_targets(reader, &targets, "NORMAL", false, mesh);
 }
 
 /* The primitive's indices, or all its vertices in order. */

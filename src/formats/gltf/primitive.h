@@ -8,12 +8,19 @@
 void pf_gltf_read_vertices(pf_gltf_reader *reader, const pf_json *primitive, pf_mesh *mesh);
 void pf_gltf_read_topology(pf_gltf_reader *reader, const pf_json *primitive, pf_mesh *mesh);
 
+/* One attribute's offsets for every target; NULL if no target has it and it is not `needed`. */
+const pf_vec3 *pf_gltf_read_targets(pf_gltf_reader *reader, const pf_json *targets, const char *key,
+                                    bool needed, const pf_mesh *mesh);
+
 /* True if the primitive's data is there only in Draco's form. */
 bool pf_gltf_needs_draco(pf_gltf_reader *reader, const pf_json *primitive);
 
 /* Does the work of both readers above for such a primitive, which is in meshes[`mesh_index`]. */
 void pf_gltf_take_draco(pf_gltf_reader *reader, const pf_json *primitive, int mesh_index,
                         pf_mesh *mesh);
+
+/* -1 if it has none. */
+int pf_gltf_primitive_material(const pf_gltf_reader *reader, const pf_json *primitive);
 
 /* The mapping of a material, which may be -1. */
 pf_gltf_mapping pf_gltf_material_mapping(const pf_gltf_reader *reader, int material);

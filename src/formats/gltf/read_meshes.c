@@ -35,8 +35,7 @@ static bool shares_vertices(pf_gltf_reader *reader, const pf_json *primitive, co
 static void read_part(pf_gltf_reader *reader, const pf_json *primitive, int mesh_index,
                       pf_mesh *part)
 {
-    int material = part->material = pf_json_int(pf_json_get(primitive, "material"), 0,
-                                                reader->character->material_count - 1, -1);
+    int material = part->material = pf_gltf_primitive_material(reader, primitive);
     if (pf_gltf_needs_draco(reader, primitive)) {
         pf_gltf_take_draco(reader, primitive, mesh_index, part);
         return;

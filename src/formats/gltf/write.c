@@ -25,6 +25,7 @@ static pf_status write_file(const pf_export *job, bool binary, pf_text *out, pf_
     float size = writer.character->size * writer.metres;
     if (!isfinite(size * size))
         return pf_fail(error, PF_INVALID, "the character is too large in metres; check its unit");
+    pf_gltf_builder_init(&writer.builder);
     pf_status status = fill(&writer, error);
     if (status == PF_OK)
         status = pf_gltf_builder_send(&writer.builder, binary, out, error);

@@ -41,16 +41,10 @@ static void link_families(tree_writer *job)
     }
 }
 
-static void put_number(pf_text *text, int number)
-{
-    pf_gltf_next(text);
-    pf_text_format(text, "%d", number);
-}
-
-static void put_siblings(const tree_writer *job, int first, pf_text *text)
+static void put_siblings(const tree_writer *job, int first, pf_json_writer *json)
 {
     for (int joint = first; joint >= 0; joint = job->families[joint].next_sibling)
-        put_number(text, joint);
+        pf_json_put_double(json, NULL, joint);
 }
 
 static int write_inverse_binds(pf_gltf_writer *writer, const pf_skin *skin)
@@ -74,58 +68,61 @@ static int use_skin(tree_writer *job, int index)
         return index < 0 ? -1 : job->skin_numbers[index] - 1;
     const pf_skin *skin = &job->writer->character->skins[index];
     pf_gltf_builder *builder = &job->writer->builder;
-    pf_text *text = pf_gltf_item(builder, PF_GLTF_SKINS);
-    pf_text_add(text, "{\"joints\":[");
+    pf_json_writer *json = pf_gltf_begin_item(builder, PF_GLTF_SKINS);
+    pf_json_begin(json, "joints", '[');
     for (int i = 0; i < skin->joint_count; i++) {
-        put_number(text, skin->joints[i]);
+        pf_json_put_double(json, NULL, skin->joints[i]);
         job->needs_common_root |=
             job->families[skin->joints[i]].root != job->families[skin->joints[0]].root;
     }
-    pf_text_format(text, "],\"inverseBindMatrices\":%d}", write_inverse_binds(job->writer, skin));
-    job->skin_numbers[index] = builder->counts[PF_GLTF_SKINS];
+    pf_json_end(json, ']');
+    pf_json_put_double(json, "inverseBindMatrices", write_inverse_binds(job->writer, skin));
+    pf_json_end(json, '}');
+    job->skin_numbers[index] = builder->sections[PF_GLTF_SKINS].count;
     return job->skin_numbers[index] - 1;
 }
 
 /* Importers make an armature only of a skin's joints, so bare bones get a skin of their own. */
 static void write_bare_skin(tree_writer *job, int root)
 {
-    pf_text *text = pf_gltf_item(&job->writer->builder, PF_GLTF_SKINS);
-    pf_text_add(text, "{\"joints\":[");
+    pf_json_writer *json = pf_gltf_begin_item(&job->writer->builder, PF_GLTF_SKINS);
+    pf_json_begin(json, "joints", '[');
     for (int i = root; i < job->skeleton->joint_count; i++)
         if (job->families[i].root == root)
-            put_number(text, i);
-    pf_text_add(text, "]}");
+            pf_json_put_double(json, NULL, i);
+    pf_json_end(json, ']');
+    pf_json_end(json, '}');
 }
 
-static void put_weights(const pf_joint *joint, pf_text *text)
+static void put_weights(const pf_joint *joint, pf_json_writer *json)
 {
     if (joint->weight_count > 0 && joint->rest_weights)
-        pf_gltf_put_floats(text, "weights", joint->rest_weights, joint->weight_count);
+        pf_json_put_floats(json, "weights", joint->rest_weights, joint->weight_count);
     if (joint->weight_count == 0 || !joint->weight_names)
         return;
-    pf_text_add(text, ",\"extras\":{\"targetNames\":[");
-    for (int i = 0; i < joint->weight_count; i++) {
-        pf_gltf_next(text);
-        pf_text_quote(text, joint->weight_names[i]);
-    }
-    pf_text_add(text, "]}");
+    pf_json_begin(json, "extras", '{');
+    pf_json_begin(json, "targetNames", '[');
+    for (int i = 0; i < joint->weight_count; i++)
+        pf_json_put_string(json, NULL, joint->weight_names[i]);
+    pf_json_end(json, ']');
+    pf_json_end(json, '}');
 }
 
 /* `parts` share a joint and a skin. */
 static void write_mesh(tree_writer *job, const pf_mesh *const *parts, int count)
 {
     pf_gltf_builder *builder = &job->writer->builder;
-    extra_node use = {parts[0]->joint, builder->counts[PF_GLTF_MESHES],
+    extra_node use = {parts[0]->joint, builder->sections[PF_GLTF_MESHES].count,
                       use_skin(job, parts[0]->skin)};
     const pf_joint *joint = &job->skeleton->joints[use.joint];
-    pf_text *text = pf_gltf_item(builder, PF_GLTF_MESHES);
-    pf_text_add(text, "{\"primitives\":[");
+    pf_json_writer *json = pf_gltf_begin_item(builder, PF_GLTF_MESHES);
+    pf_json_begin(json, "primitives", '[');
     for (int i = 0; i < count; i++)
-        pf_gltf_write_primitive(job->writer, parts[i], text);
-    pf_text_add(text, "]");
-    pf_gltf_put_string(text, "name", joint->name);
-    put_weights(joint, text);
-    pf_text_add(text, "}");
+        pf_gltf_write_primitive(job->writer, parts[i], json);
+    pf_json_end(json, ']');
+    pf_json_put_string(json, "name", joint->name);
+    put_weights(joint, json);
+    pf_json_end(json, '}');
 
     pf_gltf_joint_nodes *nodes = &job->writer->joints[use.joint];
     if (nodes->mesh >= 0) {
@@ -171,19 +168,18 @@ static void write_meshes(tree_writer *job, const pf_mesh **shown)
             write_bare_skin(job, root);
 }
 
-static pf_text *start_node(tree_writer *job, extra_node use)
+static pf_json_writer *start_node(tree_writer *job, extra_node use)
 {
-    pf_text *text = pf_gltf_item(&job->writer->builder, PF_GLTF_NODES);
-    pf_text_add(text, "{");
-    pf_gltf_put_string(text, "name", job->skeleton->joints[use.joint].name);
+    pf_json_writer *json = pf_gltf_begin_item(&job->writer->builder, PF_GLTF_NODES);
+    pf_json_put_string(json, "name", job->skeleton->joints[use.joint].name);
     if (use.mesh >= 0)
-        pf_gltf_put_int(text, "mesh", use.mesh);
+        pf_json_put_double(json, "mesh", use.mesh);
     if (use.skin >= 0)
-        pf_gltf_put_int(text, "skin", use.skin);
-    return text;
+        pf_json_put_double(json, "skin", use.skin);
+    return json;
 }
 
-static void put_rest(const tree_writer *job, int joint, pf_channel channel, pf_text *text)
+static void put_rest(const tree_writer *job, int joint, pf_channel channel, pf_json_writer *json)
 {
     static const float defaults[][4] = {{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     float value[4] = {0};
@@ -192,44 +188,50 @@ static void put_rest(const tree_writer *job, int joint, pf_channel channel, pf_t
     for (int i = 0; channel == PF_ROTATION && i < 4; i++)
         value[i] = pf_clamp(value[i], -1, 1);
     if (!pf_quat_equal(pf_quat_load(value), pf_quat_load(defaults[channel])))
-        pf_gltf_put_floats(text, pf_channel_names[channel], value,
+        pf_json_put_floats(json, pf_channel_names[channel], value,
                            pf_channel_width(job->skeleton, joint, channel));
 }
 
 static void write_joint(tree_writer *job, int joint)
 {
     const pf_gltf_joint_nodes *nodes = &job->writer->joints[joint];
-    pf_text *text = start_node(job, (extra_node){joint, nodes->mesh, nodes->skin});
+    pf_json_writer *json = start_node(job, (extra_node){joint, nodes->mesh, nodes->skin});
     for (pf_channel channel = PF_TRANSLATION; channel <= PF_SCALE; channel++)
-        put_rest(job, joint, channel, text);
+        put_rest(job, joint, channel, json);
     if (job->families[joint].first_child >= 0 || nodes->extra_count > 0) {
-        pf_text_add(text, ",\"children\":[");
-        put_siblings(job, job->families[joint].first_child, text);
+        pf_json_begin(json, "children", '[');
+        put_siblings(job, job->families[joint].first_child, json);
         for (int i = 0; i < nodes->extra_count; i++)
-            put_number(text, nodes->first_extra + i);
-        pf_text_add(text, "]");
+            pf_json_put_double(json, NULL, nodes->first_extra + i);
+        pf_json_end(json, ']');
     }
-    pf_text_add(text, "}");
+    pf_json_end(json, '}');
 }
 
 /* glTF wants the joints of a skin in one tree. */
-static void write_scene(tree_writer *job)
+static int write_common_root(tree_writer *job)
 {
     pf_gltf_builder *builder = &job->writer->builder;
-    pf_text *scene = pf_gltf_item(builder, PF_GLTF_SCENES);
-    if (job->first_root < 0) {
-        pf_text_add(scene, "{}");
-        return;
+    pf_json_writer *json = pf_gltf_begin_item(builder, PF_GLTF_NODES);
+    pf_json_begin(json, "children", '[');
+    put_siblings(job, job->first_root, json);
+    pf_json_end(json, ']');
+    pf_json_end(json, '}');
+    return builder->sections[PF_GLTF_NODES].count - 1;
+}
+
+static void write_scene(tree_writer *job)
+{
+    pf_json_writer *json = pf_gltf_begin_item(&job->writer->builder, PF_GLTF_SCENES);
+    if (job->first_root >= 0) {
+        pf_json_begin(json, "nodes", '[');
+        if (job->needs_common_root)
+            pf_json_put_double(json, NULL, write_common_root(job));
+        else
+            put_siblings(job, job->first_root, json);
+        pf_json_end(json, ']');
     }
-    pf_text *roots = scene;
-    pf_text_add(scene, "{\"nodes\":[");
-    if (job->needs_common_root) {
-        pf_text_format(scene, "%d]}", builder->counts[PF_GLTF_NODES]);
-        roots = pf_gltf_item(builder, PF_GLTF_NODES);
-        pf_text_add(roots, "{\"children\":[");
-    }
-    put_siblings(job, job->first_root, roots);
-    pf_text_add(roots, "]}");
+    pf_json_end(json, '}');
 }
 
 void pf_gltf_write_character(pf_gltf_writer *writer)
@@ -250,6 +252,6 @@ void pf_gltf_write_character(pf_gltf_writer *writer)
     for (int i = 0; i < job.skeleton->joint_count; i++)
         write_joint(&job, i);
     for (int i = 0; i < job.extra_count; i++)
-        pf_text_add(start_node(&job, job.extras[i]), "}");
+        pf_json_end(start_node(&job, job.extras[i]), '}');
     write_scene(&job);
 }

@@ -74,7 +74,7 @@ static const float *arrange_output(pf_gltf_writer *writer, const pf_track *track
     return numbers;
 }
 
-static void write_sampler(clip_writer *job, const pf_track *track, pf_text *text)
+static void write_sampler(clip_writer *job, const pf_track *track, pf_json_writer *json)
 {
     /* A cubic sampler must have two keys. */
     pf_interpolation interpolation = track->key_count > 1 ? track->interpolation : PF_LINEAR;
@@ -84,25 +84,28 @@ static void write_sampler(clip_writer *job, const pf_track *track, pf_text *text
     pf_gltf_array output = {arrange_output(job->writer, track, per_key),
                             track->key_count * per_key * (track->width / width), width,
                             PF_GLTF_FLOAT, false};
-    pf_gltf_next(text);
-    pf_text_format(text, "{\"input\":%d,\"output\":%d", input,
-                   pf_gltf_add_accessor(&job->writer->builder, output));
+    pf_json_begin(json, NULL, '{');
+    pf_json_put_double(json, "input", input);
+    pf_json_put_double(json, "output", pf_gltf_add_accessor(&job->writer->builder, output));
     for (int i = 0; i < PF_GLTF_INTERPOLATION_COUNT; i++)
         if (pf_gltf_interpolations[i] == interpolation)
-            pf_gltf_put_string(text, "interpolation", pf_gltf_interpolation_names[i]);
-    pf_text_add(text, "}");
+            pf_json_put_string(json, "interpolation", pf_gltf_interpolation_names[i]);
+    pf_json_end(json, '}');
 }
 
 static void write_channels(const pf_gltf_writer *writer, const pf_track *track, int sampler,
-                           pf_text *text)
+                           pf_json_writer *json)
 {
     const pf_gltf_joint_nodes *nodes = &writer->joints[track->joint];
     int extra_count = track->channel == PF_WEIGHTS ? nodes->extra_count : 0;
     for (int extra = -1; extra < extra_count; extra++) {
-        pf_gltf_next(text);
-        pf_text_format(text, "{\"sampler\":%d,\"target\":{\"node\":%d,\"path\":\"%s\"}}", sampler,
-                       extra < 0 ? nodes->node : nodes->first_extra + extra,
-                       pf_channel_names[track->channel]);
+        pf_json_begin(json, NULL, '{');
+        pf_json_put_double(json, "sampler", sampler);
+        pf_json_begin(json, "target", '{');
+        pf_json_put_double(json, "node", extra < 0 ? nodes->node : nodes->first_extra + extra);
+        pf_json_put_string(json, "path", pf_channel_names[track->channel]);
+        pf_json_end(json, '}');
+        pf_json_end(json, '}');
     }
 }
 
@@ -123,19 +126,19 @@ static bool has_anything_to_write(const pf_gltf_writer *writer, const pf_clip *c
 static void write_clip(clip_writer *job, const char *name, const pf_clip *clip)
 {
     pf_gltf_writer *writer = job->writer;
-    pf_text *text = pf_gltf_item(&writer->builder, PF_GLTF_ANIMATIONS);
-    pf_text_add(text, "{");
-    pf_gltf_put_string(text, "name", name);
-    pf_gltf_key(text, "samplers");
-    pf_text_add(text, "[");
+    pf_json_writer *json = pf_gltf_begin_item(&writer->builder, PF_GLTF_ANIMATIONS);
+    pf_json_put_string(json, "name", name);
+    pf_json_begin(json, "samplers", '[');
     for (int i = 0; i < clip->track_count; i++)
         if (is_written(writer, &clip->tracks[i]))
-            write_sampler(job, &clip->tracks[i], text);
-    pf_text_add(text, "],\"channels\":[");
+            write_sampler(job, &clip->tracks[i], json);
+    pf_json_end(json, ']');
+    pf_json_begin(json, "channels", '[');
     for (int i = 0, sampler = 0; i < clip->track_count; i++)
         if (is_written(writer, &clip->tracks[i]))
-            write_channels(writer, &clip->tracks[i], sampler++, text);
-    pf_text_add(text, "]}");
+            write_channels(writer, &clip->tracks[i], sampler++, json);
+    pf_json_end(json, ']');
+    pf_json_end(json, '}');
     pf_gltf_close_view(&writer->builder, PF_GLTF_FOR_OTHER);
 }
 

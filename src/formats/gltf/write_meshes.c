@@ -5,10 +5,11 @@
 
 #include <string.h>
 
-static void put_attribute(pf_gltf_writer *writer, pf_text *text, const char *name,
+static void put_attribute(pf_gltf_writer *writer, pf_json_writer *json, const char *name,
                           pf_gltf_array array)
 {
-    pf_gltf_put_int(text, name, pf_gltf_add_array(&writer->builder, array, PF_GLTF_FOR_VERTICES));
+    pf_json_put_double(json, name,
+                       pf_gltf_add_array(&writer->builder, array, PF_GLTF_FOR_VERTICES));
 }
 
 static pf_gltf_array floats(const pf_mesh *mesh, const void *numbers, int width)
@@ -18,7 +19,7 @@ static pf_gltf_array floats(const pf_mesh *mesh, const void *numbers, int width)
 
 /* `points` is NULL for zeros. */
 static void put_positions(pf_gltf_writer *writer, const pf_mesh *mesh, const pf_vec3 *points,
-                          pf_text *text)
+                          pf_json_writer *json)
 {
     if (points && writer->metres != 1) {
         pf_vec3 *scaled = PF_GLTF_SCRATCH(&writer->builder, pf_vec3, mesh->vertex_count);
@@ -28,32 +29,32 @@ static void put_positions(pf_gltf_writer *writer, const pf_mesh *mesh, const pf_
     }
     pf_gltf_array array = floats(mesh, points, 3);
     array.bounded = true;
-    put_attribute(writer, text, "POSITION", array);
+    put_attribute(writer, json, "POSITION", array);
 }
 
 /* glTF wants every normal of unit length, even that of a collapsed triangle. */
-static void put_normals(pf_gltf_writer *writer, const pf_mesh *mesh, pf_text *text)
+static void put_normals(pf_gltf_writer *writer, const pf_mesh *mesh, pf_json_writer *json)
 {
     pf_vec3 *normals = PF_GLTF_SCRATCH(&writer->builder, pf_vec3, mesh->vertex_count);
     for (int i = 0; normals && i < mesh->vertex_count; i++) {
         pf_vec3 normal = pf_vec3_normalize(mesh->normals[i]);
         normals[i] = fabsf(pf_vec3_dot(normal, normal) - 1) < 1e-3f ? normal : (pf_vec3){0, 1, 0};
     }
-    put_attribute(writer, text, "NORMAL", floats(mesh, normals, 3));
+    put_attribute(writer, json, "NORMAL", floats(mesh, normals, 3));
 }
 
-static void put_colors(pf_gltf_writer *writer, const pf_mesh *mesh, pf_text *text)
+static void put_colors(pf_gltf_writer *writer, const pf_mesh *mesh, pf_json_writer *json)
 {
     size_t count = 4 * (size_t)mesh->vertex_count;
     float *colors = PF_GLTF_SCRATCH(&writer->builder, float, count);
     for (size_t i = 0; colors && i < count; i++)
         colors[i] = pf_clamp(mesh->colors[i], 0, 1);
-    put_attribute(writer, text, "COLOR_0", floats(mesh, colors, 4));
+    put_attribute(writer, json, "COLOR_0", floats(mesh, colors, 4));
 }
 
 /* One set of four out of each vertex's joints or weights. */
 static void put_influence_set(pf_gltf_writer *writer, const pf_mesh *mesh, const char *stem,
-                              int set, pf_gltf_array all, pf_text *text)
+                              int set, pf_gltf_array all, pf_json_writer *json)
 {
     size_t size = PF_GLTF_SET_WIDTH * pf_gltf_component_size(all.component);
     size_t set_count = (size_t)mesh->influence_count / PF_GLTF_SET_WIDTH;
@@ -64,46 +65,50 @@ static void put_influence_set(pf_gltf_writer *writer, const pf_mesh *mesh, const
                    (const char *)all.numbers + (i * set_count + (size_t)set) * size, size);
         all.numbers = picked;
     }
-    put_attribute(writer, text, pf_gltf_numbered(stem, set).text, all);
+    put_attribute(writer, json, pf_gltf_numbered(stem, set).text, all);
 }
 
-static void put_attributes(pf_gltf_writer *writer, const pf_mesh *mesh, pf_text *text)
+static void put_attributes(pf_gltf_writer *writer, const pf_mesh *mesh, pf_json_writer *json)
 {
-    pf_text_add(text, "\"attributes\":{");
-    put_positions(writer, mesh, mesh->positions, text);
+    pf_json_begin(json, "attributes", '{');
+    put_positions(writer, mesh, mesh->positions, json);
     if (mesh->normals)
-        put_normals(writer, mesh, text);
+        put_normals(writer, mesh, json);
     if (mesh->colors)
-        put_colors(writer, mesh, text);
+        put_colors(writer, mesh, json);
     if (mesh->uvs ||
         (mesh->material >= 0 && writer->character->materials[mesh->material].image >= 0))
-        put_attribute(writer, text, "TEXCOORD_0", floats(mesh, mesh->uvs, 2));
+        put_attribute(writer, json, "TEXCOORD_0", floats(mesh, mesh->uvs, 2));
     pf_gltf_array joints = {mesh->influence_joints, mesh->vertex_count, PF_GLTF_SET_WIDTH,
                             PF_GLTF_UINT16, false};
     pf_gltf_array weights = floats(mesh, mesh->influence_weights, PF_GLTF_SET_WIDTH);
     for (int set = 0; mesh->skin >= 0 && set < mesh->influence_count / PF_GLTF_SET_WIDTH; set++) {
-        put_influence_set(writer, mesh, "JOINTS", set, joints, text);
-        put_influence_set(writer, mesh, "WEIGHTS", set, weights, text);
+        put_influence_set(writer, mesh, "JOINTS", set, joints, json);
+        put_influence_set(writer, mesh, "WEIGHTS", set, weights, json);
     }
-    pf_text_add(text, "}");
+    pf_json_end(json, '}');
 }
 
 /* Every primitive of a mesh needs every target, so those that it lacks are written as zeros. */
-static void put_targets(pf_gltf_writer *writer, const pf_mesh *mesh, pf_text *text)
+static void put_targets(pf_gltf_writer *writer, const pf_mesh *mesh, pf_json_writer *json)
 {
     int count = writer->character->skeleton.joints[mesh->joint].weight_count;
+    if (count == 0)
+        return;
+    pf_json_begin(json, "targets", '[');
     for (int i = 0; i < count; i++) {
         size_t first = (size_t)i * (size_t)mesh->vertex_count;
         bool has = i < mesh->target_count;
-        pf_text_add(text, i == 0 ? ",\"targets\":[{" : ",{");
-        put_positions(writer, mesh, has ? mesh->target_positions + first : NULL, text);
+        pf_json_begin(json, NULL, '{');
+        put_positions(writer, mesh, has ? mesh->target_positions + first : NULL, json);
         if (has && mesh->normals && mesh->target_normals)
-            put_attribute(writer, text, "NORMAL", floats(mesh, mesh->target_normals + first, 3));
-        pf_text_add(text, i == count - 1 ? "}]" : "}");
+            put_attribute(writer, json, "NORMAL", floats(mesh, mesh->target_normals + first, 3));
+        pf_json_end(json, '}');
     }
+    pf_json_end(json, ']');
 }
 
-static void put_indices(pf_gltf_writer *writer, const pf_mesh *mesh, pf_text *text)
+static void put_indices(pf_gltf_writer *writer, const pf_mesh *mesh, pf_json_writer *json)
 {
     pf_gltf_array array = {mesh->indices, mesh->index_count, 1, PF_GLTF_UINT32, false};
     if (mesh->vertex_count <= UINT16_MAX) {
@@ -113,8 +118,8 @@ static void put_indices(pf_gltf_writer *writer, const pf_mesh *mesh, pf_text *te
         array.numbers = narrow;
         array.component = PF_GLTF_UINT16;
     }
-    pf_gltf_put_int(text, "indices",
-                    pf_gltf_add_array(&writer->builder, array, PF_GLTF_FOR_INDICES));
+    pf_json_put_double(json, "indices",
+                       pf_gltf_add_array(&writer->builder, array, PF_GLTF_FOR_INDICES));
 }
 
 static pf_gltf_mode drawing_mode(const pf_mesh *mesh)
@@ -126,41 +131,47 @@ static pf_gltf_mode drawing_mode(const pf_mesh *mesh)
     return mesh->topology == PF_POLYLINE_OPEN ? PF_GLTF_LINE_STRIP : PF_GLTF_LINE_LOOP;
 }
 
-void pf_gltf_write_primitive(pf_gltf_writer *writer, const pf_mesh *mesh, pf_text *text)
+void pf_gltf_write_primitive(pf_gltf_writer *writer, const pf_mesh *mesh, pf_json_writer *json)
 {
-    pf_gltf_next(text);
-    pf_text_add(text, "{");
-    put_attributes(writer, mesh, text);
-    put_targets(writer, mesh, text);
+    pf_json_begin(json, NULL, '{');
+    put_attributes(writer, mesh, json);
+    put_targets(writer, mesh, json);
     if (drawing_mode(mesh) == PF_GLTF_TRIANGLES)
-        put_indices(writer, mesh, text);
+        put_indices(writer, mesh, json);
     else
-        pf_gltf_put_int(text, "mode", (int)drawing_mode(mesh));
+        pf_json_put_double(json, "mode", drawing_mode(mesh));
     if (mesh->material >= 0)
-        pf_gltf_put_int(text, "material", mesh->material);
-    pf_text_add(text, "}");
+        pf_json_put_double(json, "material", mesh->material);
+    pf_json_end(json, '}');
 }
 
 static void write_image(pf_gltf_builder *builder, const pf_image *image)
 {
     pf_gltf_add_bytes(builder, image->bytes, image->size);
-    pf_text *text = pf_gltf_item(builder, PF_GLTF_IMAGES);
-    pf_text_format(text, "{\"bufferView\":%d", pf_gltf_close_view(builder, PF_GLTF_FOR_OTHER));
-    pf_gltf_put_string(text, "mimeType", pf_image_mime_type(image->bytes, image->size));
-    pf_text_add(text, "}");
+    pf_json_writer *json = pf_gltf_begin_item(builder, PF_GLTF_IMAGES);
+    pf_json_put_double(json, "bufferView", pf_gltf_close_view(builder, PF_GLTF_FOR_OTHER));
+    pf_json_put_string(json, "mimeType", pf_image_mime_type(image->bytes, image->size));
+    pf_json_end(json, '}');
 }
 
 /* Each texture has the sampler of the same number. */
-static int write_texture(pf_gltf_builder *builder, const pf_material *material)
+static void put_texture(pf_gltf_builder *builder, const pf_material *material, pf_json_writer *json)
 {
-    int index = builder->counts[PF_GLTF_TEXTURES];
-    pf_text_format(pf_gltf_item(builder, PF_GLTF_SAMPLERS),
-                   "{\"magFilter\":%d,\"wrapS\":%d,\"wrapT\":%d}",
-                   material->nearest ? PF_GLTF_NEAREST : PF_GLTF_LINEAR,
-                   pf_gltf_wrap_codes[material->wrap[0]], pf_gltf_wrap_codes[material->wrap[1]]);
-    pf_text_format(pf_gltf_item(builder, PF_GLTF_TEXTURES), "{\"source\":%d,\"sampler\":%d}",
-                   material->image, index);
-    return index;
+    int index = builder->sections[PF_GLTF_TEXTURES].count;
+    pf_json_writer *sampler = pf_gltf_begin_item(builder, PF_GLTF_SAMPLERS);
+    pf_json_put_double(sampler, "magFilter", material->nearest ? PF_GLTF_NEAREST : PF_GLTF_LINEAR);
+    pf_json_put_double(sampler, "wrapS", pf_gltf_wrap_codes[material->wrap[0]]);
+    pf_json_put_double(sampler, "wrapT", pf_gltf_wrap_codes[material->wrap[1]]);
+    pf_json_end(sampler, '}');
+
+    pf_json_writer *texture = pf_gltf_begin_item(builder, PF_GLTF_TEXTURES);
+    pf_json_put_double(texture, "source", material->image);
+    pf_json_put_double(texture, "sampler", index);
+    pf_json_end(texture, '}');
+
+    pf_json_begin(json, "baseColorTexture", '{');
+    pf_json_put_double(json, "index", index);
+    pf_json_end(json, '}');
 }
 
 static void write_material(pf_gltf_builder *builder, const pf_material *material)
@@ -168,22 +179,20 @@ static void write_material(pf_gltf_builder *builder, const pf_material *material
     float color[4];
     for (int i = 0; i < 4; i++)
         color[i] = pf_clamp(material->color[i], 0, 1);
-    pf_text *text = pf_gltf_item(builder, PF_GLTF_MATERIALS);
-    pf_text_add(text, "{");
-    pf_gltf_put_string(text, "name", material->name);
-    pf_gltf_put_string(text, "alphaMode", pf_gltf_alpha_mode_names[material->alpha_mode]);
-    if (material->alpha_mode == PF_ALPHA_MASK) {
-        pf_gltf_key(text, "alphaCutoff");
-        pf_text_float(text, material->alpha_cutoff);
-    }
-    pf_text_add(text, ",\"doubleSided\":true,\"pbrMetallicRoughness\":{\"metallicFactor\":0");
-    pf_gltf_key(text, "roughnessFactor");
-    pf_text_float(text, pf_clamp(material->roughness, 0, 1));
-    pf_gltf_put_floats(text, "baseColorFactor", color, 4);
+    pf_json_writer *json = pf_gltf_begin_item(builder, PF_GLTF_MATERIALS);
+    pf_json_put_string(json, "name", material->name);
+    pf_json_put_string(json, "alphaMode", pf_gltf_alpha_mode_names[material->alpha_mode]);
+    if (material->alpha_mode == PF_ALPHA_MASK)
+        pf_json_put_float(json, "alphaCutoff", material->alpha_cutoff);
+    pf_json_put_bool(json, "doubleSided", true);
+    pf_json_begin(json, "pbrMetallicRoughness", '{');
+    pf_json_put_float(json, "metallicFactor", 0);
+    pf_json_put_float(json, "roughnessFactor", pf_clamp(material->roughness, 0, 1));
+    pf_json_put_floats(json, "baseColorFactor", color, 4);
     if (material->image >= 0)
-        pf_text_format(text, ",\"baseColorTexture\":{\"index\":%d}",
-                       write_texture(builder, material));
-    pf_text_add(text, "}}");
+        put_texture(builder, material, json);
+    pf_json_end(json, '}');
+    pf_json_end(json, '}');
 }
 
 void pf_gltf_write_materials(pf_gltf_writer *writer)

@@ -35,13 +35,9 @@ static void set_member(copier *job, json_object *object, const char *key, json_o
 
 static void keep_member(copier *job, const pf_json *buffer, const char *key)
 {
-    pf_text *text = &job->builder->buffer_members;
     json_object *value = pf_json_get(buffer, key).value;
-    if (!value)
-        return;
-    pf_text_format(text, "\"%s\":", key);
-    pf_gltf_copy_json(job->builder, text, value);
-    pf_text_add(text, ",");
+    if (value)
+        pf_gltf_copy_json(job->builder, &job->builder->buffer.json, key, value);
 }
 
 static void number_buffers(copier *job)
@@ -51,8 +47,7 @@ static void number_buffers(copier *job)
         pf_json buffer = pf_json_at(&buffers, i);
         if (!job->source->buffers[i].start) {
             job->buffer_numbers[i] = ++stand_ins;
-            pf_text_add(&job->builder->other_buffers, ",");
-            pf_gltf_copy_json(job->builder, &job->builder->other_buffers, buffer.value);
+            pf_gltf_copy_json(job->builder, &job->builder->stand_ins.json, NULL, buffer.value);
         } else if (i == stand_ins) {
             keep_member(job, &buffer, "name");
             keep_member(job, &buffer, "extras");
@@ -140,9 +135,8 @@ static void replace_matrix(copier *job, json_object *node, const pf_skeleton *sk
         float value[4];
         pf_channel_get(skeleton, skeleton->rest, joint, channel, value);
         pf_text text = {0};
-        pf_text_add(&text, "[");
-        pf_text_floats(&text, value, pf_channel_width(skeleton, joint, channel), ",");
-        pf_text_add(&text, "]");
+        pf_json_put_floats(&(pf_json_writer){.out = &text}, NULL, value,
+                           pf_channel_width(skeleton, joint, channel));
         set_member(job, node, pf_channel_names[channel],
                    text.failure ? NULL : json_tokener_parse(text.bytes));
         pf_text_free(&text);
@@ -167,9 +161,10 @@ static void replace_animated_matrices(copier *job, const pf_gltf_writer *writer,
 static void copy_section(copier *job, pf_gltf_section section)
 {
     pf_json items = pf_json_get(&job->root, pf_gltf_section_names[section]);
-    for (int i = 0; i < pf_json_count(&items); i++)
-        pf_gltf_copy_json(job->builder, pf_gltf_item(job->builder, section),
-                          json_object_array_get_idx(items.value, (size_t)i));
+    pf_gltf_part *part = &job->builder->sections[section];
+    for (; part->count < pf_json_count(&items); part->count++)
+        pf_gltf_copy_json(job->builder, &part->json, NULL,
+                          json_object_array_get_idx(items.value, (size_t)part->count));
     json_object_object_del(job->root.value, pf_gltf_section_names[section]);
 }
 
@@ -188,8 +183,7 @@ static void copy_document(copier *job, const pf_gltf_writer *writer)
     copy_section(job, PF_GLTF_ACCESSORS);
     json_object_object_foreach(job->root.value, key, value)
     {
-        pf_gltf_key(&job->builder->head, key);
-        pf_gltf_copy_json(job->builder, &job->builder->head, value);
+        pf_gltf_copy_json(job->builder, &job->builder->head.json, key, value);
     }
 }
 

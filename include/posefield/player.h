@@ -19,6 +19,9 @@ PF_API void pf_player_destroy(pf_player *player);
 PF_API void pf_player_set_ball(pf_player *player, int control, pf_vec3 ball);
 PF_API void pf_player_release_ball(pf_player *player, int control);
 
+/* Where a ball was at the last step or seek, live or on its take. */
+PF_API pf_vec3 pf_player_ball(const pf_player *player, int control);
+
 /* A layer's weight, from 0 to 1. */
 PF_API void pf_player_set_weight(pf_player *player, int control, float weight);
 

@@ -29,7 +29,7 @@ static response response_of(pf_spring spring)
 
 double pf_spring_window(pf_spring spring)
 {
-    const double decays = 8; /* e^-8 of a kick is left */
+    const double decays = 10; /* e^-10 of a kick is left */
     return decays / response_of(spring).decay;
 }
 

@@ -81,6 +81,12 @@ void pf_player_release_ball(pf_player *player, int control)
         player->controls[control].path = NULL;
 }
 
+pf_vec3 pf_player_ball(const pf_player *player, int control)
+{
+    return has_control(player, control) ? pf_moment_ball(player->scene, &player->moment, control)
+                                        : (pf_vec3){0, 0, 0};
+}
+
 void pf_player_set_weight(pf_player *player, int control, float weight)
 {
     if (!has_control(player, control))

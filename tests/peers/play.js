@@ -50,6 +50,8 @@ function includeVertices(box, object) {
 }
 
 async function describe(gltf) {
+  // Quantised keys are a little off unit length, which three.js would turn into a scale.
+  gltf.scene.traverse((object) => object.quaternion.normalize());
   gltf.scene.updateMatrixWorld(true);
   const box = new THREE.Box3();
   const shown = new Set();

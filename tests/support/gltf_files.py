@@ -138,10 +138,12 @@ def puppet(image_uri=None):
     file.add("skins", {"joints": [0, 2, 1]})
     file.add("images", {"uri": image_uri} if image_uri
              else {"bufferView": file.view(png()), "mimeType": "image/png"})
-    file.add("textures", {"source": 0})
-    file.add("materials", {"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}},
+    file.add("textures", {"source": 0, "sampler": file.add("samplers", {"wrapS": 33648})})
+    transform = {"offset": [0, 1], "rotation": math.pi / 2, "scale": [2, 1]}
+    texture = {"index": 0, "extensions": {"KHR_texture_transform": transform}}
+    file.add("materials", {"pbrMetallicRoughness": {"baseColorTexture": texture},
                            "extensions": {"VENDOR_sheen": {"amount": 0.1234567890123}}})
-    file["extensionsUsed"] = ["VENDOR_sheen"]
+    file["extensionsUsed"] = ["VENDOR_sheen", "KHR_texture_transform"]
     shorts = [[round(32767 * part) for part in turn((0, 0, 1), angle)] for angle in (0, 90, 180)]
     file.animate(
         "wave",

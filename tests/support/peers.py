@@ -49,6 +49,15 @@ def joint_names(nodes):
     return names
 
 
+def metres_with_y_up(info):
+    """A function that takes points into glTF's space, given what `posefield info --json` said."""
+    def convert(point):
+        x, y, z = ((info["unit"] or 1) * part for part in point)
+        return (x, z, -y) if info["up"] == "Z" else (x, y, z)
+
+    return convert
+
+
 class PeerTest(ProgramTest):
     def assert_valid(self, *paths):
         for path, errors in zip(paths, validate(*paths)):
@@ -63,10 +72,12 @@ class PeerTest(ProgramTest):
                 self.assert_close(to_metres(joint["position"]), played[joint["name"]]["position"],
                                   tolerance, f"{joint['name']} at {line['time']} s")
             if frame["bounds"]:
-                axes = list(zip(*map(to_metres, line["bounds"])))
-                for pick, corner in zip((min, max), frame["bounds"]):
-                    self.assert_close(list(map(pick, axes)), corner, tolerance,
-                                      f"bounds at {line['time']} s")
+                self.assert_same_bounds(line, frame["bounds"], tolerance, to_metres)
+
+    def assert_same_bounds(self, line, bounds, tolerance, to_metres):
+        axes = list(zip(*map(to_metres, line["bounds"])))
+        for pick, corner in zip((min, max), bounds):
+            self.assert_close(list(map(pick, axes)), corner, tolerance, f"bounds at {line['time']} s")
 
     def assert_close(self, point, expected, tolerance, what):
         for value, wanted in zip(point, expected, strict=True):

@@ -52,15 +52,10 @@ class CorpusTest(ExportTest):
         self.assert_valid(*outputs)
         for source, frames in zip(sources, peers.play(*[(output, 0, TIMES) for output in outputs])):
             info = self.info(source)
-            unit = info["unit"] or 1
-
-            def to_metres(point):
-                x, y, z = (unit * part for part in point)
-                return (x, z, -y) if info["up"] == "Z" else (x, y, z)
-
             with self.subTest(source.name):
                 self.assert_same_frames(self.sample(source, *SAMPLE), frames,
-                                        1e-3 * unit * info["size"], to_metres)
+                                        1e-3 * info["size"] * (info["unit"] or 1),
+                                        peers.metres_with_y_up(info))
 
 
 if __name__ == "__main__":

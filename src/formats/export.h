@@ -16,7 +16,7 @@ pf_status pf_scene_restyle(pf_scene *scene, const pf_export_options *options, pf
 /* Refuses a path that is the file of the scene's character or of an attached clip. */
 pf_status pf_scene_check_output(const pf_scene *scene, const char *path, pf_error *error);
 
-/* One line for people, such as "88,101 keys reduced to 21,040; largest error 0.0176". */
+/* One line for people, such as "2 s, 61 frames". */
 void pf_export_describe(const pf_export_report *report, pf_text *text);
 
 #endif

@@ -50,6 +50,12 @@ PF_INLINE pf_vec3s pf_vec3s_add_scaled(pf_vec3s a, pf_vec3s b, pf_floats factor)
 {
     return pf_vec3s_add(a, pf_vec3s_scale(b, factor));
 }
+/* `v` where `mask` is set, else zero. */
+PF_INLINE pf_vec3s pf_vec3s_keep(pf_ints mask, pf_vec3s v)
+{
+    return (pf_vec3s){(pf_floats)(mask & (pf_ints)v.x), (pf_floats)(mask & (pf_ints)v.y),
+                      (pf_floats)(mask & (pf_ints)v.z)};
+}
 PF_INLINE pf_floats pf_vec3s_dot(pf_vec3s a, pf_vec3s b)
 {
     return a.x * b.x + a.y * b.y + a.z * b.z;
@@ -77,6 +83,11 @@ PF_INLINE pf_quats pf_quats_add_scaled(pf_quats a, pf_quats b, pf_floats factor)
 {
     return (pf_quats){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor,
                       a.w + b.w * factor};
+}
+PF_INLINE pf_quats pf_quats_select(pf_ints mask, pf_quats a, pf_quats b)
+{
+    return (pf_quats){pf_floats_select(mask, a.x, b.x), pf_floats_select(mask, a.y, b.y),
+                      pf_floats_select(mask, a.z, b.z), pf_floats_select(mask, a.w, b.w)};
 }
 PF_INLINE pf_floats pf_quats_dot(pf_quats a, pf_quats b)
 {

@@ -34,8 +34,9 @@
 
 #define PF_DOUBLE_WIDTH (PF_WIDTH / 2)
 #define PF_INLINE static inline __attribute__((always_inline))
-#define PF_UNROLL _Pragma("GCC unroll 16") /* before a loop over vectors that belong in registers  \
-                                            */
+#define PF_UNROLL                                                                                  \
+    _Pragma("GCC unroll 16") /* before a loop over vectors that belong in registers                \
+                              */
 
 typedef float pf_floats __attribute__((vector_size(4 * PF_WIDTH)));
 typedef int32_t pf_ints __attribute__((vector_size(4 * PF_WIDTH)));
@@ -149,6 +150,19 @@ PF_INLINE float pf_floats_sum(pf_floats v)
     for (int lane = 0; lane < PF_WIDTH / 2; lane++)
         sum += v[lane] + v[lane + PF_WIDTH / 2];
     return sum;
+#endif
+}
+
+/* For lanes that hold no NaN. */
+PF_INLINE float pf_floats_largest(pf_floats v)
+{
+#if PF_WIDTH == 16
+    return _mm512_reduce_max_ps(v);
+#else
+    float largest = v[0];
+    for (int lane = 1; lane < PF_WIDTH; lane++)
+        largest = v[lane] > largest ? v[lane] : largest;
+    return largest;
 #endif
 }
 

@@ -2,8 +2,8 @@
 
 #include "base/number.h"
 #include "base/shared.h"
+#include "math/quat.h"
 
-#include <math.h>
 #include <string.h>
 
 const char *const pf_interpolation_names[PF_INTERPOLATION_COUNT] = {"linear", "step", "spline",
@@ -176,4 +176,35 @@ long pf_clip_key_count(const pf_clip *clip)
     for (int i = 0; i < clip->track_count; i++)
         count += (long)clip->tracks[i].key_count * (clip->tracks[i].tangents ? 3 : 1);
     return count;
+}
+
+long pf_clip_float_count(const pf_clip *clip)
+{
+    long count = 0;
+    for (int i = 0; i < clip->track_count; i++)
+        count += clip->tracks[i].width;
+    return count;
+}
+
+bool pf_tracks_share_times(const pf_track *a, const pf_track *b)
+{
+    return a->key_count == b->key_count &&
+           (a->times == b->times ||
+            memcmp(a->times, b->times, (size_t)a->key_count * sizeof *a->times) == 0);
+}
+
+float pf_track_spread(const pf_track *track)
+{
+    float spread = 0;
+    const float *first = track->values, *value = first;
+    for (int key = 0; key < track->key_count; key++, value += track->width) {
+        bool negated = track->channel == PF_ROTATION && !track->tangents &&
+                       pf_quat_dot(pf_quat_load(value), pf_quat_load(first)) < 0;
+        for (int part = 0; part < track->width; part++)
+            spread = pf_max(spread, fabsf((negated ? -value[part] : value[part]) - first[part]));
+    }
+    float seconds = (float)(track->times[track->key_count - 1] - track->times[0]);
+    for (long i = 0; track->tangents && i < 2L * track->key_count * track->width; i++)
+        spread = pf_max(spread, fabsf(track->tangents[i]) * seconds);
+    return spread;
 }

@@ -87,6 +87,14 @@ pf_status pf_clip_restyle(const pf_clip *clip, const pf_clip_style *style, pf_cl
 /* Summed over the tracks, with a key that has tangents counting as three. */
 long pf_clip_key_count(const pf_clip *clip);
 
+/* The floats in one sample of all the tracks. */
+long pf_clip_float_count(const pf_clip *clip);
+
+bool pf_tracks_share_times(const pf_track *a, const pf_track *b);
+
+/* How far any float of a track's keys is from the first key's, or, with tangents, could get. */
+float pf_track_spread(const pf_track *track);
+
 /* That of the segment after `key`. */
 static inline pf_interpolation pf_track_interpolation(const pf_track *track, int key)
 {

@@ -3,18 +3,20 @@
 #define PF_TRACK_REDUCE_H
 
 #include "rig/character.h"
-#include "track/clip.h"
+#include "track/sampling.h"
 
 /* The tolerance for a baked performance, as a share of the character's size. */
 #define PF_DEFAULT_TOLERANCE 0.0005
 
 typedef struct pf_reduce_options {
-    double tolerance; /* scene units */
-    bool shared_rows; /* a joint's translation and rotation keep the same key times */
+    double tolerance;            /* scene units */
+    bool shared_rows;            /* a joint's moving translation and rotation get the same times */
+    const pf_sampling *sampling; /* NULL for the whole clip, at the times that suit it */
+    const pf_reporter *reporter; /* may be NULL */
 } pf_reduce_options;
 
-/* The clip must have only straight tracks and no easing, as a baked one does. `reached` is the
- * largest displacement at any of its key times. */
+/* Straight tracks that stay within the tolerance of the clip at every sample; `reached` is the
+ * largest displacement. Tracks without a joint are left out, and a still track keeps one key. */
 pf_status pf_clip_reduce(const pf_clip *clip, const pf_character *character,
                          const pf_reduce_options *options, pf_clip **reduced, double *reached,
                          pf_error *error);

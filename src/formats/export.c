@@ -1,0 +1,213 @@
+#include "formats/export.h"
+
+#include "base/file.h"
+#include "base/number.h"
+#include "formats/export_clip.h"
+#include "formats/format.h"
+#include "track/sampling.h"
+
+#include <string.h>
+
+typedef struct clip_list {
+    int count;
+    pf_export_clip *items;
+    bool drops_source_clips;
+} clip_list;
+
+static pf_status check_options(const pf_export_options *options, pf_error *error)
+{
+    if (!(options->fps >= 0 && isfinite(options->fps)))
+        return pf_fail(error, PF_INVALID, "the frame rate must be above 0");
+    if (!(options->unit >= 0 && isfinite(options->unit)))
+        return pf_fail(error, PF_INVALID, "the unit must be above 0");
+    if (options->has_tolerance && !(options->tolerance >= 0))
+        return pf_fail(error, PF_INVALID, "the tolerance must be 0 or more");
+    if (options->has_range && !(options->start >= 0 && options->start <= options->end))
+        return pf_fail(error, PF_INVALID, "the range must run forwards, from 0 or later");
+    if (options->has_range && options->end > PF_MAX_SECONDS)
+        return pf_fail(error, PF_LIMIT, "the range is past the limit of 24 hours");
+    return PF_OK;
+}
+
+static pf_clip_form form_of(const pf_format *format)
+{
+    if (format->write == pf_gltf_write || format->write == pf_glb_write)
+        return PF_FORM_TRACKS;
+    return format->write == pf_keys_write ? PF_FORM_ROWS : PF_FORM_FRAMES;
+}
+
+static pf_status add_clip(const pf_clip_export *job, const pf_clip *source, const char *name,
+                          clip_list *clips, pf_error *error)
+{
+    pf_export_clip *added = &clips->items[clips->count];
+    added->name = name;
+    pf_status status =
+        name ? pf_export_shape_clip(job, source, &added->clip, error) : pf_fail_memory(error);
+    clips->count += status == PF_OK && added->clip->track_count > 0;
+    return status;
+}
+
+static bool changes_clips(const pf_export_options *options)
+{
+    return options->fps > 0 || options->has_range || options->has_tolerance || options->ease ||
+           options->translation || options->rotation;
+}
+
+/* The performance comes first. The options shape it, or without one they shape every clip. A glTF
+ * character's own clips are copied by the writer unless they change. */
+static pf_status add_all_clips(const pf_clip_export *job, clip_list *clips, pf_error *error)
+{
+    const pf_scene *scene = job->scene;
+    const char *name = job->options->name;
+    bool performs = pf_scene_has_performance(scene);
+    const pf_export_options defaults = {0};
+    pf_clip_export others = *job;
+    pf_status status = PF_OK;
+    if (performs) {
+        others.options = &defaults;
+        name = PF_FREE_NAME(job->owner, scene->clips, scene->clip_count, name ? name : scene->name);
+        status = add_clip(job, NULL, name, clips, error);
+        name = NULL;
+    }
+    clips->drops_source_clips = !performs && changes_clips(job->options);
+    for (int i = 0; status == PF_OK && i < scene->clip_count; i++) {
+        const pf_scene_clip *each = &scene->clips[i];
+        if (scene->character->gltf && each->origin == PF_CLIP_CHARACTER &&
+            !clips->drops_source_clips)
+            continue;
+        bool renamed = name && strcmp(name, each->name) != 0;
+        status = add_clip(&others, each->clip,
+                          renamed ? PF_FREE_NAME(job->owner, scene->clips, scene->clip_count, name)
+                                  : each->name,
+                          clips, error);
+        name = NULL;
+    }
+    return status;
+}
+
+static pf_status add_clips(const pf_clip_export *job, clip_list *clips, pf_error *error)
+{
+    const pf_scene *scene = job->scene;
+    const pf_export_options *options = job->options;
+    int index = 0;
+    pf_status status =
+        options->clip ? pf_scene_choose_clip(scene, options->clip, &index, error) : PF_OK;
+    if (status != PF_OK)
+        return status;
+    if (!options->clip && job->form == PF_FORM_TRACKS)
+        return add_all_clips(job, clips, error);
+    if (!options->clip && pf_scene_has_performance(scene))
+        return add_clip(job, NULL, options->name ? options->name : scene->name, clips, error);
+    if (!scene->clip_count)
+        return PF_OK;
+    if (!options->clip && scene->clip_count > 1)
+        pf_warn(&options->reporter,
+                "this format holds one clip, so it gets \"%s\", the first of %d",
+                scene->clips[0].name, scene->clip_count);
+    clips->drops_source_clips = true;
+    return add_clip(job, scene->clips[index].clip,
+                    options->name ? options->name : scene->clips[index].name, clips, error);
+}
+
+static pf_status write_file(const pf_format *format, const pf_export *file, pf_error *error)
+{
+    pf_output output;
+    pf_status status = pf_output_open(&output, file->path, error);
+    if (status != PF_OK)
+        return status;
+    status = format->write(file, &output.text, error);
+    if (status == PF_OK)
+        return pf_output_commit(&output, error);
+    pf_output_discard(&output);
+    return pf_fail_within(error, status, "%s", file->path);
+}
+
+static pf_status write_motion(const pf_clip_export *job, const pf_format *format, const char *path,
+                              pf_error *error)
+{
+    const pf_scene *scene = job->scene;
+    clip_list clips = {.items = PF_NEW(job->owner, pf_export_clip, scene->clip_count + 1)};
+    pf_status status = clips.items ? add_clips(job, &clips, error) : pf_fail_memory(error);
+    pf_export file = {.scene = scene,
+                      .path = path,
+                      .clip_count = clips.count,
+                      .clips = clips.items,
+                      .fps = job->options->fps > 0 ? job->options->fps : pf_scene_fps(scene),
+                      .drop_source_clips = clips.drops_source_clips,
+                      .reporter = job->options->reporter};
+    if (status == PF_OK && job->form == PF_FORM_FRAMES)
+        status = pf_frames_count(job->report->seconds, file.fps, &file.frame_count, error);
+    if (status != PF_OK)
+        return pf_fail_within(error, status, "%s", path);
+    job->report->clip_count = clips.count;
+    job->report->frame_count = file.frame_count;
+    return write_file(format, &file, error);
+}
+
+/* `scene` is a copy, which the options may change. */
+static pf_status export_copy(pf_scene *scene, const pf_format *format, const char *path,
+                             const pf_export_options *options, pf_export_report *report,
+                             pf_error *error)
+{
+    if (options->unit > 0)
+        scene->unit = options->unit;
+    if (!scene->name || !scene->name[0])
+        scene->name = "performance";
+    pf_status status = pf_scene_restyle(scene, options, error);
+    if (status == PF_OK)
+        status = pf_scene_prepare(scene, error);
+    if (status != PF_OK)
+        return status;
+    if (format->write == pf_scene_file_write)
+        return pf_scene_save(scene, path, error);
+    return write_motion(&(pf_clip_export){scene, options, form_of(format), scene, report}, format,
+                        path, error);
+}
+
+pf_status pf_scene_export(const pf_scene *scene, const char *path, const pf_export_options *options,
+                          pf_export_report *report, pf_error *error)
+{
+    pf_export_options given = options ? *options : (pf_export_options){0};
+    pf_export_report made = {0};
+    const pf_format *format = NULL;
+    pf_scene *copy = NULL;
+    pf_status status = pf_format_choose(path, PF_WRITING, &format, error);
+    if (status == PF_OK)
+        status = check_options(&given, error);
+    if (status == PF_OK)
+        status = pf_scene_check_output(scene, path, error);
+    if (status == PF_OK)
+        status = pf_scene_copy(scene, &copy, error);
+    if (status == PF_OK)
+        status = export_copy(copy, format, path, &given, &made, error);
+    pf_scene_destroy(copy);
+    if (status == PF_OK && report)
+        *report = made;
+    return status;
+}
+
+static void describe_count(long count, const char *noun, pf_text *text)
+{
+    pf_text_format(text, "%ld %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+void pf_export_describe(const pf_export_report *report, pf_text *text)
+{
+    if (!report->clip_count) {
+        pf_text_add(text, "the character as it is");
+        return;
+    }
+    if (report->clip_count > 1)
+        pf_text_format(text, "%d clips of up to ", report->clip_count);
+    pf_text_format(text, "%s s, ", pf_rounded_text(report->seconds, 5).text);
+    if (report->frame_count)
+        describe_count(report->frame_count, "frame", text);
+    else
+        describe_count(report->reduced ? report->keys_before : report->keys_after, "key", text);
+    if (!report->reduced)
+        return;
+    pf_text_format(text, " %s to %ld, largest error %s (tolerance %s)",
+                   report->keys_after > report->keys_before ? "resampled" : "reduced",
+                   report->keys_after, pf_rounded_text(report->error, 4).text,
+                   pf_rounded_text(report->tolerance, 4).text);
+}

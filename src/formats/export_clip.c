@@ -1,0 +1,268 @@
+#include "formats/export_clip.h"
+
+#include "scene/bake.h"
+#include "track/reduce.h"
+
+#include <stdlib.h>
+
+/* A clip on its way, and the part of it that is still to be taken. */
+typedef struct draft {
+    const pf_clip *clip;
+    pf_sampling sampling;
+    bool baked;
+} draft;
+
+static const pf_skeleton *skeleton_of(const pf_clip_export *job)
+{
+    return &job->scene->character->skeleton;
+}
+
+/* Takes over the clip that a step has made of all that was to be taken. */
+static pf_status advance(const pf_clip_export *job, draft *work, pf_status status,
+                         pf_clip *const *made, pf_error *error)
+{
+    if (status != PF_OK)
+        return status;
+    if (!pf_shared_adopt(job->owner, *made))
+        return pf_fail_memory(error);
+    work->clip = *made;
+    work->sampling.start -= work->sampling.origin;
+    work->sampling.end -= work->sampling.origin;
+    work->sampling.origin = 0;
+    return PF_OK;
+}
+
+/* The tracks that play, under the names of the joints that they play on. */
+static pf_status keep_bound_tracks(const pf_clip_export *job, draft *work, pf_error *error)
+{
+    pf_clip *clip = pf_clip_derive(work->clip);
+    if (!clip || !pf_shared_adopt(job->owner, clip))
+        return pf_fail_memory(error);
+    int count = 0;
+    for (int i = 0; i < clip->track_count; i++) {
+        pf_track track = clip->tracks[i];
+        if (track.joint < 0)
+            continue;
+        track.joint_name = skeleton_of(job)->joints[track.joint].name;
+        clip->tracks[count++] = track;
+    }
+    clip->track_count = count;
+    work->clip = clip;
+    return PF_OK;
+}
+
+static pf_sampling choose_sampling(const pf_clip_export *job, const pf_clip *source)
+{
+    const pf_export_options *options = job->options;
+    pf_sampling sampling = {.end = source ? source->end : job->scene->duration,
+                            .fps = options->fps,
+                            .single_precision = job->form == PF_FORM_TRACKS};
+    if (job->form == PF_FORM_FRAMES && !sampling.fps)
+        sampling.fps = pf_scene_fps(job->scene);
+    if (options->has_range) {
+        sampling.start = sampling.origin = options->start;
+        sampling.end = options->end;
+    } else if (source && source->start < 0) {
+        sampling.start = sampling.origin = source->start;
+    }
+    return sampling;
+}
+
+/* Each joint's translation track, or NULL, in the shared object `owner`. */
+static pf_track **find_translations(void *owner, const pf_clip *clip, const pf_skeleton *skeleton)
+{
+    pf_track **translations = PF_NEW(owner, pf_track *, skeleton->joint_count);
+    for (int i = 0; translations && i < clip->track_count; i++)
+        if (clip->tracks[i].channel == PF_TRANSLATION)
+            translations[clip->tracks[i].joint] = &clip->tracks[i];
+    return translations;
+}
+
+/* A key can be added to a straight, stepped or still track without changing it. */
+static bool needs_own_keys(const pf_clip *clip, const pf_track *track)
+{
+    return track->key_count > 1 &&
+           (track->interpolation == PF_SPLINE || clip->ease.kind != PF_EASE_LINEAR);
+}
+
+static bool can_share_rows(const pf_clip *clip, const pf_track *a, const pf_track *b)
+{
+    return a->key_count == 1 || b->key_count == 1 || pf_tracks_share_times(a, b) ||
+           (!needs_own_keys(clip, a) && !needs_own_keys(clip, b));
+}
+
+static bool can_be_bare(const pf_clip *clip, const pf_skeleton *skeleton)
+{
+    for (int i = 0; i < clip->track_count; i++)
+        if (clip->tracks[i].channel > PF_ROTATION)
+            return false;
+    return skeleton->joint_count == 1;
+}
+
+/* One rigid joint is written as bare rows, which are straight. */
+static bool format_holds(const pf_clip_export *job, const pf_clip *clip,
+                         pf_track *const *translations)
+{
+    bool rows = job->form == PF_FORM_ROWS, bare = rows && can_be_bare(clip, skeleton_of(job));
+    for (int i = 0; i < clip->track_count; i++) {
+        const pf_track *track = &clip->tracks[i], *partner = translations[track->joint];
+        if (track->key_interpolations || track->interpolation == (rows ? PF_HERMITE : PF_SPLINE) ||
+            (bare && track->interpolation != PF_LINEAR))
+            return false;
+        if (rows && track->channel == PF_ROTATION && partner &&
+            !can_share_rows(clip, track, partner))
+            return false;
+    }
+    return clip->ease.kind == PF_EASE_LINEAR || (rows && !bare);
+}
+
+static bool share_times(pf_clip *clip, pf_track *a, pf_track *b)
+{
+    pf_time_list times = {0};
+    bool done = true;
+    for (int key = 0; done && a->key_count > 1 && key < a->key_count; key++)
+        done = PF_PUSH(times, a->times[key]);
+    for (int key = 0; done && (b->key_count > 1 || a->key_count == 1) && key < b->key_count; key++)
+        done = PF_PUSH(times, b->times[key]);
+    pf_times_sort(&times);
+    const double *key_times = done ? pf_times_from(clip, &times, 0) : NULL;
+    done = pf_track_resample(clip, a, &clip->ease, &times, key_times) &&
+           pf_track_resample(clip, b, &clip->ease, &times, key_times);
+    free(times.items);
+    return done;
+}
+
+static bool share_rows(pf_clip *clip, const pf_skeleton *skeleton)
+{
+    pf_track **translations = find_translations(clip, clip, skeleton);
+    for (int i = 0; translations && i < clip->track_count; i++) {
+        pf_track *track = &clip->tracks[i], *partner = translations[track->joint];
+        if (track->channel == PF_ROTATION && partner && !pf_tracks_share_times(track, partner) &&
+            !share_times(clip, track, partner))
+            return false;
+    }
+    return translations != NULL;
+}
+
+/* A clip in which nothing moves still has its length, and needs a track to say so. */
+static bool hold_until(pf_clip *clip, const pf_skeleton *skeleton, double end)
+{
+    if (!clip->track_count && skeleton->joint_count) {
+        pf_track *track = pf_clip_add_track(clip, skeleton, 0, PF_TRANSLATION);
+        if (!track)
+            return false;
+        track->key_count = 1;
+        track->times = &clip->start;
+        track->values = &skeleton->joints[0].rest.translation.x;
+    }
+    for (int i = 0; i < clip->track_count; i++)
+        if (clip->tracks[i].key_count > 1 || clip->tracks[i].times[0] >= end)
+            return true;
+    pf_time_list times = {(double[]){0, end}, 2, 2};
+    return !clip->track_count || pf_track_resample(clip, clip->tracks, &clip->ease, &times,
+                                                   pf_times_from(clip, &times, 0));
+}
+
+static pf_status finish(const pf_clip_export *job, draft *work, pf_error *error)
+{
+    pf_clip *clip = pf_clip_derive(work->clip), *made;
+    bool done = clip && hold_until(clip, skeleton_of(job), work->sampling.end) &&
+                (job->form != PF_FORM_ROWS || share_rows(clip, skeleton_of(job)));
+    pf_status status = pf_clip_hand_over(clip, done ? PF_OK : pf_fail_memory(error),
+                                         skeleton_of(job), &made, error);
+    return advance(job, work, status, &made, error);
+}
+
+/* Where the clip would do as it is, the result has to have fewer keys to replace it. */
+static pf_status reduce(const pf_clip_export *job, draft *work, double tolerance, bool optional,
+                        pf_error *error)
+{
+    pf_reduce_options options = {tolerance, job->form == PF_FORM_ROWS, &work->sampling,
+                                 &job->options->reporter};
+    pf_clip *made;
+    double reached;
+    pf_status status =
+        pf_clip_reduce(work->clip, job->scene->character, &options, &made, &reached, error);
+    if (status != PF_OK)
+        return status;
+    job->report->reduced = true;
+    job->report->tolerance = tolerance;
+    if (optional && pf_clip_key_count(made) >= pf_clip_key_count(work->clip)) {
+        pf_shared_release(made);
+        return PF_OK;
+    }
+    job->report->error = fmax(job->report->error, reached);
+    return advance(job, work, status, &made, error);
+}
+
+/* Does what can be done without error: takes the frames, or cuts out the range. `ready` is false
+ * if the clip then still has to be turned into straight tracks. */
+static pf_status cut(const pf_clip_export *job, draft *work, bool *ready, pf_error *error)
+{
+    const pf_skeleton *skeleton = skeleton_of(job);
+    bool whole = !job->options->has_range && work->sampling.origin == 0;
+    pf_clip *made;
+    *ready = true;
+    if (work->baked || (whole && job->form == PF_FORM_FRAMES))
+        return PF_OK;
+    if (work->sampling.fps > 0)
+        return advance(job, work,
+                       pf_clip_resample(work->clip, skeleton, &work->sampling, &made, error), &made,
+                       error);
+    pf_track **translations = find_translations(job->owner, work->clip, skeleton);
+    if (!translations)
+        return pf_fail_memory(error);
+    *ready = format_holds(job, work->clip, translations) && (whole || pf_clip_is_plain(work->clip));
+    if (!*ready || whole)
+        return PF_OK;
+    return advance(job, work, pf_clip_trim(work->clip, skeleton, &work->sampling, &made, error),
+                   &made, error);
+}
+
+static pf_status thin(const pf_clip_export *job, draft *work, bool ready, pf_error *error)
+{
+    const pf_export_options *options = job->options;
+    double tolerance = options->has_tolerance  ? options->tolerance
+                       : work->baked || !ready ? PF_DEFAULT_TOLERANCE * job->scene->character->size
+                                               : 0;
+    pf_clip *made;
+    if (tolerance > 0 && job->form != PF_FORM_FRAMES)
+        return reduce(job, work, tolerance, ready, error);
+    if (ready)
+        return PF_OK;
+    return advance(job, work,
+                   pf_clip_resample(work->clip, skeleton_of(job), &work->sampling, &made, error),
+                   &made, error);
+}
+
+static pf_status start(const pf_clip_export *job, draft *work, pf_error *error)
+{
+    if (!work->baked)
+        return keep_bound_tracks(job, work, error);
+    pf_clip *made;
+    pf_status status =
+        pf_scene_bake(job->scene, &work->sampling, &job->options->reporter, &made, error);
+    return advance(job, work, status, &made, error);
+}
+
+pf_status pf_export_shape_clip(const pf_clip_export *job, const pf_clip *source,
+                               const pf_clip **shaped, pf_error *error)
+{
+    draft work = {source, choose_sampling(job, source), .baked = !source};
+    bool ready = false;
+    pf_status status = start(job, &work, error);
+    if (status == PF_OK)
+        status = cut(job, &work, &ready, error);
+    long keys_before = status == PF_OK ? pf_clip_key_count(work.clip) : 0;
+    if (status == PF_OK)
+        status = thin(job, &work, ready, error);
+    if (status == PF_OK)
+        status = finish(job, &work, error);
+    if (status != PF_OK)
+        return status;
+    job->report->keys_before += keys_before;
+    job->report->keys_after += pf_clip_key_count(work.clip);
+    job->report->seconds = fmax(job->report->seconds, work.sampling.end);
+    *shaped = work.clip;
+    return PF_OK;
+}

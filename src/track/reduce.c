@@ -1,0 +1,95 @@
+/* The error is that of Frechette's Animation Compression Library: how far points round each joint
+ * move in the model's space. A pass measures it as it goes. Shear or sliding joints can defeat the
+ * plan, and then the pass is repeated with less allowed to the joints that caused it. */
+#include "track/reduce.h"
+
+#include "base/shared.h"
+#include "track/reduce/pass.h"
+
+#include <stdlib.h>
+
+/* Shares of the character's size. Rounding is larger than a tolerance below the first. */
+static const double FINEST = 2e-7, COARSEST = 1e4;
+
+static const float ACCEPTED = 0.997f; /* of the tolerance */
+static const float tightenings[] = {0.75f, 0.6f, 0.4f, 0.1f, 0, 0};
+
+/* Returns false if every joint is within the bound. */
+static bool tighten(const pf_reduction *job, float factor)
+{
+    const pf_skeleton *skeleton = &job->character->skeleton;
+    bool tightened = false;
+    for (int joint = skeleton->joint_count - 1; joint >= 0; joint--) {
+        if (job->errors[joint] <= ACCEPTED * job->tolerance)
+            continue;
+        tightened = true;
+        job->plans[joint].budget *= factor;
+        if (skeleton->joints[joint].parent >= 0)
+            job->errors[skeleton->joints[joint].parent] = INFINITY;
+    }
+    return tightened;
+}
+
+/* Sets `clip` to what the last pass made. With no budgets at all, that is the samples themselves.
+ */
+static bool run_passes(const pf_reduction *job, bool exact, pf_clip **clip)
+{
+    const pf_skeleton *skeleton = &job->character->skeleton;
+    for (int round = 0;; round++) {
+        exact |= round == PF_COUNT(tightenings);
+        for (int joint = 0; exact && joint < skeleton->joint_count; joint++)
+            job->plans[joint].budget = 0;
+        pf_shared_release(*clip);
+        *clip = pf_clip_create();
+        if (!*clip || !pf_plan_share(job->plans, skeleton, job->tolerance) ||
+            !pf_reduction_pass(job, *clip))
+            return false;
+        if (exact || !tighten(job, tightenings[round]))
+            return true;
+    }
+}
+
+static pf_status reduce(void *scratch, pf_reduction *job, pf_clip **clip, double *reached,
+                        pf_error *error)
+{
+    const pf_character *character = job->character;
+    double size = character->size, tolerance = job->options->tolerance;
+    bool exact = tolerance < FINEST * size;
+    job->tolerance = (float)pf_clamp_double(tolerance, FINEST * size, COARSEST * size);
+    job->plans = pf_plan_create(scratch, job->source, character);
+    job->errors = PF_NEW(scratch, float, character->skeleton.joint_count);
+    if (!job->plans || !job->errors || !run_passes(job, exact, clip))
+        return pf_fail_memory(error);
+    (*clip)->fps = job->options->sampling && job->options->sampling->fps > 0
+                       ? job->options->sampling->fps
+                       : job->source->fps;
+    *reached = 0;
+    for (int joint = 0; !exact && joint < character->skeleton.joint_count; joint++)
+        *reached = fmax(*reached, job->plans[joint].budget > 0 ? job->errors[joint] : 0);
+    return PF_OK;
+}
+
+pf_status pf_clip_reduce(const pf_clip *clip, const pf_character *character,
+                         const pf_reduce_options *options, pf_clip **reduced, double *reached,
+                         pf_error *error)
+{
+    pf_sampling sampling = options->sampling
+                               ? *options->sampling
+                               : (pf_sampling){.start = clip->start, .end = clip->end};
+    pf_reduction job = {clip, character, options, .origin = sampling.origin};
+    void *scratch = pf_shared_create(0);
+    pf_clip *made = NULL;
+    double largest = 0;
+    pf_status status =
+        scratch ? pf_times_of_clip(clip, &sampling, &job.times, error) : pf_fail_memory(error);
+    if (status == PF_OK)
+        status = pf_times_check_room(&job.times, pf_clip_float_count(clip), error);
+    if (status == PF_OK)
+        status = reduce(scratch, &job, &made, &largest, error);
+    pf_shared_release(scratch);
+    free(job.times.items);
+    status = pf_clip_hand_over(made, status, &character->skeleton, reduced, error);
+    if (status == PF_OK)
+        *reached = largest;
+    return status;
+}

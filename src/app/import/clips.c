@@ -12,7 +12,8 @@
 typedef struct joint_motion {
     const pf_import_joint *joint;
     const struct aiNodeAnim *channels[PF_IMPORT_MOST_LINKS];
-    double tick; /* seconds */
+    double tick;                        /* seconds */
+    const struct joint_motion *ignored; /* that of the joint whose scale it ignores, or NULL */
 } joint_motion;
 
 typedef PF_ARRAY(double) time_list;
@@ -101,7 +102,7 @@ static bool has_whole_channel(const joint_motion *motion)
     return motion->channels[motion->joint->link_count - 1] != NULL;
 }
 
-static pf_transform motion_at(const joint_motion *motion, double time)
+static pf_transform links_at(const joint_motion *motion, double time)
 {
     double ticks = time / motion->tick;
     if (has_whole_channel(motion))
@@ -111,6 +112,14 @@ static pf_transform motion_at(const joint_motion *motion, double time)
         local = pf_transform_compose(
             local, channel_at(motion->channels[i], ticks, motion->joint->links[i].rest));
     return local;
+}
+
+static pf_transform motion_at(const joint_motion *motion, double time)
+{
+    pf_transform own = links_at(motion, time);
+    return motion->ignored
+               ? pf_import_ignore_scale(motion->joint, own, links_at(motion->ignored, time).scale)
+               : own;
 }
 
 static void add_key_times(const struct aiNodeAnim *channel, double tick, time_list *times)
@@ -127,9 +136,12 @@ static void add_key_times(const struct aiNodeAnim *channel, double tick, time_li
 static time_list key_times(const pf_importer *importer, const joint_motion *motion)
 {
     time_list times = {0};
-    for (int i = 0; i < motion->joint->link_count; i++)
+    for (int i = 0; i < PF_IMPORT_MOST_LINKS; i++) {
         if (motion->channels[i])
             add_key_times(motion->channels[i], motion->tick, &times);
+        if (motion->ignored && motion->ignored->channels[i])
+            add_key_times(motion->ignored->channels[i], motion->tick, &times);
+    }
     if (!times.count)
         return times;
     times.count = pf_import_tidy_times(times.items, times.count);
@@ -194,14 +206,19 @@ static void add_animation(pf_importer *importer, const struct aiAnimation *anima
         pf_name_table_init(&channels, importer->character, (int)animation->mNumChannels));
     for (int i = 0; i < (int)animation->mNumChannels; i++)
         pf_name_table_add(&channels, animation->mChannels[i]->mNodeName.data, i);
-    for (int joint = 0; joint < importer->joints.count; joint++) {
-        joint_motion motion = {&importer->joints.items[joint], .tick = tick};
-        for (int i = 0; i < motion.joint->link_count; i++) {
-            int found = pf_name_table_find(&channels, motion.joint->links[i].node->mName.data);
-            motion.channels[i] = found < 0 ? NULL : animation->mChannels[found];
+    joint_motion *motions = calloc((size_t)importer->joints.count, sizeof *motions);
+    pf_import_need(motions);
+    for (int index = 0; index < importer->joints.count; index++) {
+        const pf_import_joint *joint = &importer->joints.items[index];
+        motions[index] = (joint_motion){
+            joint, .tick = tick, .ignored = joint->ignored < 0 ? NULL : &motions[joint->ignored]};
+        for (int i = 0; i < joint->link_count; i++) {
+            int found = pf_name_table_find(&channels, joint->links[i].node->mName.data);
+            motions[index].channels[i] = found < 0 ? NULL : animation->mChannels[found];
         }
-        add_tracks(importer, joint, &motion, clip);
+        add_tracks(importer, index, &motions[index], clip);
     }
+    free(motions);
     for (unsigned i = 0; i < animation->mNumMorphMeshChannels; i++)
         pf_import_morph_track(importer, animation->mMorphMeshChannels[i], tick, clip);
 }

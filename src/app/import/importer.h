@@ -28,6 +28,10 @@ typedef struct pf_import_joint {
     pf_import_link links[PF_IMPORT_MOST_LINKS];
     int link_count;
     pf_mat4 geometry; /* moves its meshes, but not its children */
+    /* A Maya joint may ignore its parent's scale. An added joint between the two undoes it, and
+     * both have `ignored` set to that parent; otherwise it is -1. */
+    int ignored;
+    bool is_added;
 } pf_import_joint;
 
 typedef enum pf_import_kind {
@@ -59,6 +63,12 @@ void *pf_import_allocate(pf_importer *importer, size_t count, size_t size);
 
 /* A lasting copy, or NULL for NULL. Bytes that are not UTF-8, which JSON cannot hold, become _. */
 const char *pf_import_name(pf_importer *importer, const char *name);
+
+/* A number among a scene's or a node's settings. */
+double pf_import_setting(const struct aiMetadata *settings, const char *name, double fallback);
+
+/* The joint's transform, given those of its own links and of the joint whose scale it ignores. */
+pf_transform pf_import_ignore_scale(const pf_import_joint *joint, pf_transform own, pf_vec3 scale);
 
 /* The steps, in order. */
 void pf_import_joints(pf_importer *importer);

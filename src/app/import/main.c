@@ -58,27 +58,11 @@ static const struct aiScene *read_with_assimp(pf_import_kind kind, const pf_text
     return scene;
 }
 
-static double setting(const struct aiScene *scene, const char *name, double fallback)
-{
-    const struct aiMetadata *settings = scene->mMetaData;
-    for (unsigned i = 0; settings && i < settings->mNumProperties; i++) {
-        const struct aiMetadataEntry *entry = &settings->mValues[i];
-        if (strcmp(settings->mKeys[i].data, name) != 0)
-            continue;
-        if (entry->mType == AI_INT32)
-            return *(const int32_t *)entry->mData;
-        if (entry->mType == AI_FLOAT)
-            return *(const float *)entry->mData;
-        if (entry->mType == AI_DOUBLE)
-            return *(const double *)entry->mData;
-    }
-    return fallback;
-}
-
 static pf_vec3 fbx_axis(const struct aiScene *scene, const char *name, const char *sign, int usual)
 {
-    return pf_vec3_axis((int)pf_clamp_double(setting(scene, name, usual), 0, 2),
-                        setting(scene, sign, 1) < 0 ? -1 : 1);
+    return pf_vec3_axis(
+        (int)pf_clamp_double(pf_import_setting(scene->mMetaData, name, usual), 0, 2),
+        pf_import_setting(scene->mMetaData, sign, 1) < 0 ? -1 : 1);
 }
 
 /* What takes the file's space to metres with Y up, held as a scale and a rotation. */
@@ -93,7 +77,8 @@ static pf_transform file_space(const pf_importer *importer)
     }
     pf_vec3 up = fbx_axis(scene, "UpAxis", "UpAxisSign", 1);
     pf_vec3 front = fbx_axis(scene, "FrontAxis", "FrontAxisSign", 2);
-    float unit = (float)(setting(scene, "UnitScaleFactor", 1) * METRES_A_CENTIMETRE);
+    float unit =
+        (float)(pf_import_setting(scene->mMetaData, "UnitScaleFactor", 1) * METRES_A_CENTIMETRE);
     pf_quat upright = pf_vec3_dot(up, front) == 0
                           ? pf_quat_inverse(pf_quat_from_axes(pf_vec3_cross(up, front), up, front))
                           : pf_quat_between(up, (pf_vec3){0, 1, 0});

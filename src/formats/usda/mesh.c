@@ -1,0 +1,158 @@
+/* Mesh and curve prims, with their skinning and blend shapes. */
+#include "formats/usda/usda.h"
+
+#define INDENT "        "
+#define FOR_EACH_VERTEX "(interpolation = \"vertex\")\n"
+
+static bool is_curve(const pf_mesh *mesh)
+{
+    return mesh->topology == PF_POLYLINE_OPEN || mesh->topology == PF_POLYLINE_CLOSED;
+}
+
+static void write_faces(const pf_mesh *mesh, pf_text *out)
+{
+    bool triangles = mesh->topology == PF_TRIANGLES;
+    pf_text_add(out, INDENT "uniform token subdivisionScheme = \"none\"\n" INDENT
+                            "uniform bool doubleSided = 1\n" INDENT "int[] faceVertexCounts = [");
+    for (int face = 0; face < (triangles ? mesh->index_count / 3 : 1); face++)
+        pf_usda_whole(out, face, triangles ? 3 : mesh->vertex_count);
+    pf_text_add(out, "]\n" INDENT "int[] faceVertexIndices = [");
+    for (int i = 0; i < (triangles ? mesh->index_count : mesh->vertex_count); i++)
+        pf_usda_whole(out, i, triangles ? (long)mesh->indices[i] : i);
+    pf_text_add(out, "]\n");
+}
+
+static void write_curve(const pf_mesh *mesh, pf_text *out)
+{
+    pf_text_format(out,
+                   INDENT "uniform token type = \"linear\"\n" INDENT
+                          "uniform token wrap = \"%s\"\n" INDENT "int[] curveVertexCounts = [%d]\n",
+                   mesh->topology == PF_POLYLINE_CLOSED ? "periodic" : "nonperiodic",
+                   mesh->vertex_count);
+}
+
+static void write_points(const pf_mesh *mesh, pf_text *out)
+{
+    pf_box box = pf_box_empty();
+    pf_text_add(out, INDENT "point3f[] points = [");
+    for (int i = 0; i < mesh->vertex_count; i++) {
+        pf_usda_vector(out, i, mesh->positions[i]);
+        box = pf_box_include(box, mesh->positions[i]);
+    }
+    pf_text_add(out, "]\n" INDENT "float3[] extent = [");
+    pf_usda_vector(out, 0, box.min);
+    pf_usda_vector(out, 1, box.max);
+    pf_text_add(out, "]\n");
+}
+
+/* USD counts texture coordinates from the bottom. */
+static void write_vertex_values(const pf_mesh *mesh, pf_text *out)
+{
+    if (mesh->normals) {
+        pf_text_add(out, INDENT "normal3f[] normals = [");
+        for (int i = 0; i < mesh->vertex_count; i++)
+            pf_usda_vector(out, i, mesh->normals[i]);
+        pf_text_add(out, "] " FOR_EACH_VERTEX);
+    }
+    if (mesh->uvs) {
+        pf_text_add(out, INDENT "texCoord2f[] primvars:st = [");
+        for (int i = 0; i < mesh->vertex_count; i++)
+            pf_usda_tuple(out, i, (float[]){mesh->uvs[2 * i], 1 - mesh->uvs[2 * i + 1]}, 2);
+        pf_text_add(out, "] " FOR_EACH_VERTEX);
+    }
+    if (mesh->colors) {
+        pf_text_add(out, INDENT "color3f[] primvars:displayColor = [");
+        for (int i = 0; i < mesh->vertex_count; i++)
+            pf_usda_tuple(out, i, mesh->colors + 4 * i, 3);
+        pf_text_add(out, "] " FOR_EACH_VERTEX);
+    }
+}
+
+/* A rigid mesh is one that a single joint moves whole. */
+static void write_skinning(const pf_usda *usda, const pf_mesh *mesh)
+{
+    pf_text *out = usda->out;
+    bool rigid = mesh->skin < 0;
+    pf_usda_binding binding = rigid ? (pf_usda_binding){0, usda->skeletons[0].binds[mesh->joint]}
+                                    : usda->bindings[mesh->skin];
+    int width = rigid ? 1 : mesh->influence_count, count = rigid ? 1 : width * mesh->vertex_count;
+    char metadata[80];
+    snprintf(metadata, sizeof metadata, "] (elementSize = %d; interpolation = \"%s\")\n", width,
+             rigid ? "constant" : "vertex");
+    pf_text_format(out, INDENT "rel skel:skeleton = </%s/Skeleton%d>\n", usda->root,
+                   binding.skeleton);
+    pf_text_add(out, INDENT "matrix4d primvars:skel:geomBindTransform = ");
+    pf_usda_matrix(out, 0, &binding.geometry);
+    pf_text_add(out, "\n" INDENT "int[] primvars:skel:jointIndices = [");
+    const int *joints = rigid ? &mesh->joint : usda->character->skins[mesh->skin].joints;
+    for (int i = 0; i < count; i++)
+        pf_usda_whole(out, i, joints[rigid ? 0 : mesh->influence_joints[i]]);
+    pf_text_format(out, "%s" INDENT "float[] primvars:skel:jointWeights = [", metadata);
+    for (int i = 0; i < count; i++)
+        pf_usda_number(out, i, rigid ? 1 : mesh->influence_weights[i]);
+    pf_text_add(out, metadata);
+}
+
+static void write_offsets(const char *name, const pf_vec3 *offsets, int count, pf_text *out)
+{
+    pf_text_format(out, INDENT "    uniform vector3f[] %s = [", name);
+    for (int i = 0; i < count; i++)
+        pf_usda_vector(out, i, offsets[i]);
+    pf_text_add(out, "]\n");
+}
+
+static void write_blend_shapes(const pf_usda *usda, const pf_mesh *mesh, int index)
+{
+    pf_text *out = usda->out;
+    const char *const *ids =
+        usda->weight_ids + usda->character->skeleton.joints[mesh->joint].first_weight;
+    pf_text_add(out, INDENT "uniform token[] skel:blendShapes = [");
+    for (int target = 0; target < mesh->target_count; target++)
+        pf_usda_string(out, target, ids[target]);
+    pf_text_add(out, "]\n" INDENT "rel skel:blendShapeTargets = [");
+    for (int target = 0; target < mesh->target_count; target++)
+        pf_text_format(out, "%s</%s/%s_%d/%s>", target ? ", " : "", usda->root,
+                       usda->joint_ids[mesh->joint], index, ids[target]);
+    pf_text_add(out, "]\n");
+    for (int target = 0; target < mesh->target_count; target++) {
+        size_t first = (size_t)target * (size_t)mesh->vertex_count;
+        pf_text_format(out, "\n" INDENT "def BlendShape \"%s\"\n" INDENT "{\n", ids[target]);
+        write_offsets("offsets", mesh->target_positions + first, mesh->vertex_count, out);
+        if (mesh->target_normals)
+            write_offsets("normalOffsets", mesh->target_normals + first, mesh->vertex_count, out);
+        pf_text_add(out, INDENT "}\n");
+    }
+}
+
+static void write_material_binding(const pf_usda *usda, const pf_mesh *mesh)
+{
+    pf_text_format(usda->out, INDENT "rel material:binding = </%s/Materials/Material%d>\n",
+                   usda->root, mesh->material);
+    if (mesh->colors)
+        return;
+    pf_text_add(usda->out, INDENT "color3f[] primvars:displayColor = [");
+    pf_usda_tuple(usda->out, 0, usda->character->materials[mesh->material].color, 3);
+    pf_text_add(usda->out, "]\n");
+}
+
+void pf_usda_write_mesh(const pf_usda *usda, int index)
+{
+    const pf_mesh *mesh = &usda->character->meshes[index];
+    pf_text *out = usda->out;
+    pf_text_format(out,
+                   "\n    def %s \"%s_%d\" (prepend apiSchemas = [\"SkelBindingAPI\"%s])\n    {\n",
+                   is_curve(mesh) ? "BasisCurves" : "Mesh", usda->joint_ids[mesh->joint], index,
+                   mesh->material >= 0 ? ", \"MaterialBindingAPI\"" : "");
+    if (is_curve(mesh))
+        write_curve(mesh, out);
+    else
+        write_faces(mesh, out);
+    write_points(mesh, out);
+    write_vertex_values(mesh, out);
+    if (mesh->material >= 0)
+        write_material_binding(usda, mesh);
+    write_skinning(usda, mesh);
+    if (mesh->target_count)
+        write_blend_shapes(usda, mesh, index);
+    pf_text_add(out, "    }\n");
+}

@@ -57,6 +57,9 @@ pf_status pf_cli_open(pf_cli *cli, const char *path, pf_scene **scene, pf_error 
 /* The options as the library takes them. */
 pf_export_options pf_cli_export_options(const pf_cli *cli);
 
+/* The last step of that, which leaves the scene to be prepared. */
+pf_status pf_cli_choose_what_plays(const pf_options *options, pf_scene *scene, pf_error *error);
+
 /* The index of --control, or of the first. */
 pf_status pf_cli_control(const pf_cli *cli, const pf_scene *scene, int *control, pf_error *error);
 

@@ -125,7 +125,7 @@ static void keep_clip_alone(pf_scene *scene)
     scene->travel = (pf_travel){0};
 }
 
-static pf_status choose_what_plays(const pf_options *options, pf_scene *scene, pf_error *error)
+pf_status pf_cli_choose_what_plays(const pf_options *options, pf_scene *scene, pf_error *error)
 {
     int clip = 0;
     if (options->clip) {
@@ -150,7 +150,7 @@ pf_status pf_cli_load(pf_cli *cli, const char *path, pf_scene **scene, pf_error 
         status = pf_scene_restyle(*scene, &style, error);
     if (status != PF_OK)
         return status;
-    status = choose_what_plays(cli->options, *scene, error);
+    status = pf_cli_choose_what_plays(cli->options, *scene, error);
     if (status == PF_OK)
         status = pf_scene_prepare(*scene, error);
     return status == PF_OK ? PF_OK : pf_fail_within(error, status, "%s", path);

@@ -10,7 +10,7 @@
 #define FRAMES (PF_OPTION(FPS) | PF_OPTION(RANGE))
 #define EXPORTING (PF_OPTION(NAME) | PF_OPTION(TOLERANCE))
 #define PICTURES                                                                                   \
-    (PF_OPTION(SIZE) | PF_OPTION(SAMPLES) | PF_OPTION(TRANSPARENT) | PF_OPTION(CAMERA) |           \
+    (PF_OPTION(SIZE) | PF_OPTION(TRAIL) | PF_OPTION(TRANSPARENT) | PF_OPTION(CAMERA) |             \
      PF_OPTION(VIEW) | PF_OPTION(TIME))
 
 const pf_subcommand pf_subcommands[] = {

@@ -24,7 +24,7 @@ typedef enum pf_option_id {
     PF_OPTION_NAME,
     PF_OPTION_TOLERANCE,
     PF_OPTION_SIZE,
-    PF_OPTION_SAMPLES,
+    PF_OPTION_TRAIL,
     PF_OPTION_TRANSPARENT,
     PF_OPTION_CAMERA,
     PF_OPTION_VIEW,
@@ -82,10 +82,10 @@ typedef struct pf_options {
     pf_number_list size;  /* 2 whole numbers */
     pf_number_list view;  /* 2: degrees round and above */
     double fps, unit, tolerance, error;
-    int samples, stages, keys, dimensions;
+    int stages, keys, dimensions;
     int translation, rotation; /* 1 for the spline */
     int camera, direction, style;
-    bool transparent, bounds, json, help;
+    bool transparent, trail, bounds, json, help;
 } pf_options;
 
 #define PF_GIVEN(options, name) (((options)->given & PF_OPTION(name)) != 0)

@@ -1,9 +1,10 @@
 #include "render/view.h"
 
+#include "render/bones.h"
 #include "rig/deform.h"
 
 /* Feet this far from zero, as a share of the size, were meant to stand on it. */
-static const float sunk_share = 0.02f, lifted_share = 0.3f;
+static const float sunk_share = 0.06f, lifted_share = 0.3f;
 
 bool pf_drawn_as_bones(const pf_character *character)
 {
@@ -21,7 +22,8 @@ pf_box pf_drawn_bounds(const pf_scene *scene, const pf_pose *pose, const pf_mat4
         return box;
     for (int joint = 0; joint < character->skeleton.joint_count; joint++)
         box = pf_box_include(box, pf_mat4_column(&model[joint], 3));
-    return box;
+    pf_vec3 thickness = pf_vec3_scale((pf_vec3){1, 1, 1}, pf_bones_thickness(character));
+    return (pf_box){pf_vec3_sub(box.min, thickness), pf_vec3_add(box.max, thickness)};
 }
 
 float pf_ground_under(const pf_character *character, pf_box box)

@@ -1,0 +1,37 @@
+/* The files of one job, which all appear when it ends well, and otherwise none does. */
+#ifndef PF_APP_FILE_BATCH_H
+#define PF_APP_FILE_BATCH_H
+
+#include "app/cli.h"
+#include "base/array.h"
+#include "base/file.h"
+
+#include <signal.h>
+
+typedef struct pf_file_batch {
+    const pf_cli *cli;     /* whose output names the files, and whose inputs they may not replace */
+    const pf_scene *scene; /* the same */
+    PF_ARRAY(pf_output) files;
+    struct sigaction before[3];
+} pf_file_batch;
+
+/* Until the batch ends, Ctrl+C and the like only make pf_file_batch_advance fail. */
+void pf_file_batch_begin(pf_file_batch *batch, const pf_cli *cli, const pf_scene *scene);
+
+/* Opens the file with this name, or for this frame: shot.png gives shot_0007.png. `file` lasts
+ * until the next one is opened; close it with pf_output_close. */
+pf_status pf_file_batch_open(pf_file_batch *batch, const char *path, pf_output **file,
+                             pf_error *error);
+pf_status pf_file_batch_open_frame(pf_file_batch *batch, int frame, pf_output **file,
+                                   pf_error *error);
+
+/* Reports progress, and fails if the job was interrupted. */
+pf_status pf_file_batch_advance(const pf_file_batch *batch, int done, int count, pf_error *error);
+
+/* Keeps the files if `status` is PF_OK, and returns the outcome. */
+pf_status pf_file_batch_end(pf_file_batch *batch, pf_status status, pf_error *error);
+
+/* Says on standard output which numbered files were written. */
+void pf_cli_report_frames(pf_cli *cli, pf_frames frames);
+
+#endif

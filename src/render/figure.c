@@ -1,0 +1,139 @@
+#include "render/figure.h"
+
+#include "base/error.h"
+#include "render/bones.h"
+#include "render/studio.h"
+#include "rig/deform.h"
+#include "rig/kinematics.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static const float ghost_width_share = 0.6f;
+
+static bool take_character(pf_figure *figure, const pf_character *character)
+{
+    pf_shared_release(figure->memory);
+    figure->character = NULL;
+    figure->memory = pf_shared_create(0);
+    if (!figure->memory || !pf_shared_hold(figure->memory, character))
+        return false;
+    figure->model = PF_NEW(figure->memory, pf_mat4, character->skeleton.joint_count);
+    figure->mesh_count = character->mesh_count;
+    figure->meshes = character->meshes;
+    if (pf_drawn_as_bones(character)) {
+        pf_mesh *bones = PF_NEW(figure->memory, pf_mesh, 1);
+        if (!bones || !pf_bones_create(figure->memory, &character->skeleton, bones))
+            return false;
+        figure->mesh_count = 1;
+        figure->meshes = bones;
+    }
+    figure->character = figure->model ? character : NULL;
+    return figure->character != NULL;
+}
+
+static bool add_part(pf_figure *figure, const pf_mesh *mesh, const pf_pose *pose, pf_rgba color)
+{
+    int first = figure->positions.count;
+    if (mesh->vertex_count > INT_MAX - first ||
+        !PF_RESERVE(figure->positions, first + mesh->vertex_count) ||
+        !PF_RESERVE(figure->normals, first + mesh->vertex_count))
+        return false;
+    figure->positions.count += mesh->vertex_count;
+    pf_vec3 *positions = figure->positions.items + first, *normals = figure->normals.items + first;
+    bool is_bones = pf_drawn_as_bones(figure->character);
+    if (is_bones)
+        pf_bones_place(figure->character, figure->model, positions, normals);
+    else
+        pf_mesh_deform(figure->character, mesh, pose, figure->model, positions, normals);
+    pf_part part = {mesh, first, is_bones || mesh->normals, pf_box_empty(), color, 0};
+    for (int i = 0; i < mesh->vertex_count; i++)
+        part.bounds = pf_box_include(part.bounds, positions[i]);
+    figure->bounds = pf_box_join(figure->bounds, part.bounds);
+    return PF_PUSH(figure->parts, part);
+}
+
+static bool add_pose(pf_figure *figure, const pf_scene *scene, const pf_pose *pose, pf_rgba color)
+{
+    pf_skeleton_model_matrices(&figure->character->skeleton, pose, figure->model);
+    for (int i = 0; i < figure->mesh_count; i++) {
+        const pf_mesh *mesh = &figure->meshes[i];
+        bool hidden = !pf_drawn_as_bones(figure->character) && pf_scene_mesh_is_hidden(scene, mesh);
+        if (mesh->vertex_count > 0 && !hidden && !add_part(figure, mesh, pose, color))
+            return false;
+    }
+    return true;
+}
+
+static float vertex_highlight(const pf_character *character, const pf_mesh *mesh, int vertex,
+                              const bool *highlighted)
+{
+    if (pf_drawn_as_bones(character))
+        return highlighted[pf_bones_joint(&character->skeleton, vertex)];
+    if (mesh->skin < 0 || highlighted[mesh->joint])
+        return highlighted[mesh->joint];
+    const int *joints = character->skins[mesh->skin].joints;
+    size_t first = (size_t)vertex * (size_t)mesh->influence_count;
+    float share = 0;
+    for (size_t i = first; i < first + (size_t)mesh->influence_count; i++)
+        if (highlighted[joints[mesh->influence_joints[i]]])
+            share += mesh->influence_weights[i];
+    return share;
+}
+
+static bool add_highlights(pf_figure *figure, const bool *highlighted)
+{
+    if (!PF_RESERVE(figure->highlights, figure->positions.count))
+        return false;
+    for (int i = 0; i < figure->parts.count; i++) {
+        const pf_mesh *mesh = figure->parts.items[i].mesh;
+        for (int vertex = 0; vertex < mesh->vertex_count; vertex++)
+            figure->highlights.items[figure->highlights.count++] =
+                vertex_highlight(figure->character, mesh, vertex, highlighted);
+    }
+    return true;
+}
+
+static bool add_all(pf_figure *figure, const pf_view *view)
+{
+    const pf_scene *scene = view->scene;
+    if (figure->character != scene->character && !take_character(figure, scene->character))
+        return false;
+    if (view->pose && !add_pose(figure, scene, view->pose, 0))
+        return false;
+    figure->solid_count = figure->parts.count;
+    figure->solid_bounds = figure->bounds;
+    if (view->highlighted && !add_highlights(figure, view->highlighted))
+        return false;
+    for (int i = 0; i < view->ghost_count; i++)
+        if (!add_pose(figure, scene, view->ghosts[i].pose, view->ghosts[i].color))
+            return false;
+    return true;
+}
+
+pf_status pf_figure_pose(pf_figure *figure, const pf_view *view, pf_error *error)
+{
+    figure->parts.count = figure->solid_count = 0;
+    figure->positions.count = figure->highlights.count = 0;
+    figure->bounds = figure->solid_bounds = pf_box_empty();
+    return !view->scene || add_all(figure, view) ? PF_OK : pf_fail_memory(error);
+}
+
+pf_stroke pf_figure_outline(const pf_figure *figure, const pf_view *view, int part)
+{
+    const pf_part *own = &figure->parts.items[part];
+    bool is_ghost = part >= figure->solid_count;
+    return (pf_stroke){own->mesh->vertex_count, figure->positions.items + own->first_vertex,
+                       is_ghost ? own->ghost_color : PF_OUTLINE_COLOR,
+                       pf_outline_width(view) * (is_ghost ? ghost_width_share : 1)};
+}
+
+void pf_figure_free(pf_figure *figure)
+{
+    pf_shared_release(figure->memory);
+    free(figure->parts.items);
+    free(figure->positions.items);
+    free(figure->normals.items);
+    free(figure->highlights.items);
+    *figure = (pf_figure){0};
+}

@@ -1,0 +1,40 @@
+/* A view's character and ghosts, posed: their vertices in the world. */
+#ifndef PF_RENDER_FIGURE_H
+#define PF_RENDER_FIGURE_H
+
+#include "base/array.h"
+#include "render/view.h"
+
+/* One mesh in one pose. */
+typedef struct pf_part {
+    const pf_mesh *mesh;
+    int first_vertex;
+    bool has_normals;
+    pf_box bounds;
+    pf_rgba ghost_color;
+    float depth; /* for the renderer to sort by */
+} pf_part;
+
+/* Starts zeroed, and keeps its memory from one view to the next. */
+typedef struct pf_figure {
+    const pf_character *character;
+    void *memory; /* a shared object that holds the character */
+    int mesh_count;
+    const pf_mesh *meshes; /* the character's, or its bones */
+    pf_mat4 *model;
+
+    PF_ARRAY(pf_part) parts;
+    int solid_count; /* the parts after these are ghosts */
+    PF_ARRAY(pf_vec3) positions;
+    PF_ARRAY(pf_vec3) normals;
+    PF_ARRAY(float) highlights; /* from 0 to 1 for each solid vertex; empty if the view has none */
+    pf_box solid_bounds, bounds;
+} pf_figure;
+
+pf_status pf_figure_pose(pf_figure *figure, const pf_view *view, pf_error *error);
+void pf_figure_free(pf_figure *figure);
+
+/* How to draw a part that is a polyline. */
+pf_stroke pf_figure_outline(const pf_figure *figure, const pf_view *view, int part);
+
+#endif

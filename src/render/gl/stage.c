@@ -1,0 +1,130 @@
+#include "render/gl/stage.h"
+
+#include "render/studio.h"
+
+const char pf_stage_glsl[] =
+    "layout(std140) uniform Stage {\n"
+    "    mat4 to_camera, to_floor, to_shadow;\n"
+    "    vec3 target; float perspective;\n"
+    "    vec2 focal; float depth_scale, depth_offset;\n"
+    "    vec3 key_light; float ground;\n"
+    "    vec3 fill_light; float reach;\n"
+    "    vec3 sky; float nearest;\n"
+    "    vec2 screen;\n"
+    "};\n"
+    "vec3 in_camera(vec3 point) { return mat3(to_camera) * (point - target); }\n"
+    "vec4 in_clip(vec3 point) {\n"
+    "    float depth = 1.0 - point.z;\n"
+    "    return vec4(point.xy * focal, depth * depth_scale + depth_offset,\n"
+    "                mix(1.0, depth, perspective));\n"
+    "}\n";
+
+static const float least_near_plane = 0.004f; /* in camera space */
+static const float depth_margin = 0.02f;
+static const float shadow_margin = 1.3f; /* room for the blur */
+
+static pf_mat4 rotation_matrix(pf_quat rotation, float scale)
+{
+    return pf_transform_to_mat4((pf_transform){{0, 0, 0}, rotation, {scale, scale, scale}});
+}
+
+/* Slides each point down the key light to the target's height, and fits the result in the map. */
+static pf_mat4 fit_shadow(const pf_stage_block *stage, pf_box solid)
+{
+    pf_vec3 light = PF_KEY_LIGHT;
+    pf_mat4 slide = {
+        {1, 0, 0, 0, -light.x / light.y, -light.z / light.y, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1}};
+    pf_mat4 to_map = pf_mat4_mul(&slide, &stage->to_floor);
+    pf_box box = pf_box_empty();
+    for (int corner = 0; corner < 8; corner++) {
+        pf_vec3 point = pf_stage_to_camera(stage, pf_box_corner(solid, corner));
+        box = pf_box_include(box, pf_mat4_point(&to_map, point));
+    }
+    float scale = 1 / (shadow_margin * pf_max(pf_box_extent(box), 1e-6f));
+    pf_vec3 centre = pf_box_centre(box);
+    pf_mat4 fit = pf_transform_to_mat4(
+        (pf_transform){{0.5f - centre.x * scale, 0.5f - centre.y * scale, -box.min.z * scale},
+                       PF_QUAT_IDENTITY,
+                       {scale, scale, scale}});
+    return pf_mat4_mul(&fit, &to_map);
+}
+
+/* The box, in camera space, round all that is drawn with depth. */
+static pf_box seen_bounds(const pf_stage_block *stage, const pf_view *view, const pf_figure *figure)
+{
+    pf_box box = pf_box_empty();
+    for (int i = 0; i < figure->parts.count; i++)
+        for (int corner = 0; corner < 8; corner++) {
+            pf_vec3 point = pf_box_corner(figure->parts.items[i].bounds, corner);
+            box = pf_box_include(box, pf_stage_to_camera(stage, point));
+        }
+    for (int i = 0; i < view->stroke_count; i++)
+        for (int point = 0; point < view->strokes[i].count; point++)
+            box = pf_box_include(box, pf_stage_to_camera(stage, view->strokes[i].points[point]));
+    return box;
+}
+
+static void fit_depth(pf_stage_block *stage, pf_box seen)
+{
+    float near = 1 - seen.max.z - depth_margin, far = 1 - seen.min.z + depth_margin;
+    if (stage->perspective > 0) {
+        near = pf_max(near, least_near_plane);
+        far = pf_max(far, 2 * near) * (1 + depth_margin);
+        stage->depth_scale = (far + near) / (far - near);
+        stage->depth_offset = -2 * far * near / (far - near);
+    } else {
+        stage->depth_scale = 2 / (far - near);
+        stage->depth_offset = -(far + near) / (far - near);
+    }
+    stage->nearest = near;
+}
+
+pf_vec3 pf_stage_to_window(const pf_stage_block *stage, pf_vec3 point)
+{
+    float depth = 1 - point.z, shrink = stage->perspective > 0 ? 1 / depth : 1;
+    return (pf_vec3){(point.x * stage->focal[0] * shrink + 1) * stage->screen.width / 2,
+                     (point.y * stage->focal[1] * shrink + 1) * stage->screen.height / 2,
+                     (depth * stage->depth_scale + stage->depth_offset) * shrink};
+}
+
+static pf_pixel_box covered_pixels(const pf_stage_block *stage, const pf_view *view, pf_box seen)
+{
+    float margin = pf_outline_width(view);
+    for (int i = 0; i < view->stroke_count; i++)
+        margin = pf_max(view->strokes[i].width, margin);
+    seen.max.z = pf_min(seen.max.z, 1 - stage->nearest);
+    pf_box pixels = pf_box_empty();
+    for (int corner = 0; corner < 8; corner++)
+        pixels = pf_box_include(pixels, pf_stage_to_window(stage, pf_box_corner(seen, corner)));
+    pf_screen screen = stage->screen;
+    return (pf_pixel_box){(int)pf_clamp(pixels.min.x - margin - 1, 0, screen.width),
+                          (int)pf_clamp(pixels.min.y - margin - 1, 0, screen.height),
+                          (int)pf_clamp(pixels.max.x + margin + 2, 0, screen.width),
+                          (int)pf_clamp(pixels.max.y + margin + 2, 0, screen.height)};
+}
+
+pf_stage_block pf_stage_arrange(const pf_view *view, const pf_figure *figure, pf_pixel_box *covered)
+{
+    const pf_camera *camera = &view->camera;
+    pf_quat from_floor = pf_quat_from_axis_angle((pf_vec3){1, 0, 0}, camera->pitch);
+    pf_screen screen = pf_view_screen(view);
+    float focal = 1 / tanf(PF_FIELD_OF_VIEW / 2);
+    pf_stage_block stage = {
+        .to_camera =
+            rotation_matrix(pf_quat_inverse(pf_camera_rotation(camera)), 1 / camera->distance),
+        .to_floor = rotation_matrix(pf_quat_inverse(from_floor), 1),
+        .target = camera->target,
+        .perspective = camera->orthographic ? 0 : 1,
+        .focal = {focal * screen.height / screen.width, -focal},
+        .key_light = pf_quat_rotate(from_floor, PF_KEY_LIGHT),
+        .fill_light = PF_FILL_LIGHT, /* on the camera itself, to light a view from below */
+        .sky = pf_quat_rotate(from_floor, (pf_vec3){0, 1, 0}),
+        .ground = -pf_target_height(view),
+        .reach = pf_ground_reach(view),
+        .screen = screen};
+    stage.to_shadow = fit_shadow(&stage, figure->solid_bounds);
+    pf_box seen = seen_bounds(&stage, view, figure);
+    fit_depth(&stage, seen);
+    *covered = pf_box_is_empty(seen) ? (pf_pixel_box){0} : covered_pixels(&stage, view, seen);
+    return stage;
+}

@@ -1,0 +1,155 @@
+#include "render/image_file.h"
+
+#include "formats/image_type.h"
+
+#include <png.h>
+#include <setjmp.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <jpeglib.h>
+
+enum {
+    DEFLATE_LEVEL = 3
+};
+
+bool pf_image_is_png(const pf_image *image)
+{
+    const char *type = pf_image_mime_type(image->bytes, image->size);
+    return type && strcmp(type, "image/png") == 0;
+}
+
+static pf_status allocate(unsigned width, unsigned height, int largest, pf_bitmap *bitmap,
+                          pf_error *error)
+{
+    if (width > (unsigned)largest || height > (unsigned)largest)
+        return pf_fail(error, PF_LIMIT, "%ux%u is past the limit of %d pixels a side", width,
+                       height, largest);
+    *bitmap = (pf_bitmap){(int)width, (int)height, malloc((size_t)width * height * 4)};
+    return bitmap->pixels ? PF_OK : pf_fail_memory(error);
+}
+
+static pf_status decode_png(const pf_image *image, int largest, pf_bitmap *bitmap, pf_error *error)
+{
+    png_image png = {.version = PNG_IMAGE_VERSION};
+    if (!png_image_begin_read_from_memory(&png, image->bytes, image->size))
+        return pf_fail(error, PF_INVALID, "damaged PNG: %s", png.message);
+    png.format = PNG_FORMAT_RGBA;
+    png.flags |= PNG_IMAGE_FLAG_16BIT_sRGB;
+    pf_status status = allocate(png.width, png.height, largest, bitmap, error);
+    if (status == PF_OK && !png_image_finish_read(&png, NULL, bitmap->pixels, 0, NULL))
+        status = pf_fail(error, PF_INVALID, "damaged PNG: %s", png.message);
+    png_image_free(&png);
+    return status;
+}
+
+typedef struct jpeg_job {
+    struct jpeg_decompress_struct decoder; /* first, so that a callback can find the rest */
+    struct jpeg_error_mgr errors;
+    jmp_buf escape;
+} jpeg_job;
+
+static void escape_jpeg(j_common_ptr decoder)
+{
+    longjmp(((jpeg_job *)decoder)->escape, 1);
+}
+
+static void ignore_jpeg_warning(j_common_ptr decoder)
+{
+    (void)decoder;
+}
+
+static pf_status read_jpeg(jpeg_job *job, const pf_image *image, int largest, pf_bitmap *bitmap,
+                           pf_error *error)
+{
+    j_decompress_ptr decoder = &job->decoder;
+    if (setjmp(job->escape)) {
+        char message[JMSG_LENGTH_MAX];
+        job->errors.format_message((j_common_ptr)&job->decoder, message);
+        return pf_fail(error, PF_INVALID, "not a whole PNG or JPEG: %s", message);
+    }
+    jpeg_create_decompress(decoder);
+    jpeg_mem_src(decoder, image->bytes, image->size);
+    jpeg_read_header(decoder, TRUE);
+    decoder->out_color_space = JCS_EXT_RGBA;
+    pf_status status =
+        allocate(decoder->image_width, decoder->image_height, largest, bitmap, error);
+    if (status != PF_OK)
+        return status;
+    jpeg_start_decompress(decoder);
+    while (decoder->output_scanline < decoder->output_height) {
+        JSAMPROW row =
+            bitmap->pixels + (size_t)decoder->output_scanline * decoder->output_width * 4;
+        jpeg_read_scanlines(decoder, &row, 1);
+    }
+    return PF_OK;
+}
+
+static pf_status decode_jpeg(const pf_image *image, int largest, pf_bitmap *bitmap, pf_error *error)
+{
+    jpeg_job job = {0};
+    job.decoder.err = jpeg_std_error(&job.errors);
+    job.errors.error_exit = escape_jpeg;
+    job.errors.output_message = ignore_jpeg_warning;
+    pf_status status = read_jpeg(&job, image, largest, bitmap, error);
+    jpeg_destroy_decompress(&job.decoder);
+    return status;
+}
+
+pf_status pf_image_decode(const pf_image *image, int largest, pf_bitmap *bitmap, pf_error *error)
+{
+    pf_bitmap decoded = {0};
+    pf_status status = pf_image_is_png(image) ? decode_png(image, largest, &decoded, error)
+                                              : decode_jpeg(image, largest, &decoded, error);
+    if (status == PF_OK)
+        *bitmap = decoded;
+    else
+        free(decoded.pixels);
+    return status;
+}
+
+static void take_png_bytes(png_structp png, png_bytep bytes, size_t size)
+{
+    pf_text_bytes(png_get_io_ptr(png), bytes, size);
+}
+
+static void skip_png_flush(png_structp png)
+{
+    (void)png;
+}
+
+static void escape_png(png_structp png, png_const_charp message)
+{
+    (void)message;
+    png_longjmp(png, 1);
+}
+
+static bool write_png(png_structp png, png_infop info, const pf_bitmap *bitmap, bool with_alpha)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_IHDR(png, info, (png_uint_32)bitmap->width, (png_uint_32)bitmap->height, 8,
+                 with_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_set_compression_level(png, DEFLATE_LEVEL);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_write_info(png, info);
+    if (!with_alpha)
+        png_set_filler(png, 0, PNG_FILLER_AFTER);
+    for (int row = 0; row < bitmap->height; row++)
+        png_write_row(png, bitmap->pixels + (size_t)row * (size_t)bitmap->width * 4);
+    png_write_end(png, NULL);
+    return true;
+}
+
+pf_status pf_png_write(const pf_bitmap *bitmap, bool with_alpha, pf_text *out, pf_error *error)
+{
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, escape_png, NULL);
+    png_infop info = png ? png_create_info_struct(png) : NULL;
+    if (info)
+        png_set_write_fn(png, out, take_png_bytes, skip_png_flush);
+    bool written = info && write_png(png, info, bitmap, with_alpha);
+    png_destroy_write_struct(&png, &info);
+    return written ? PF_OK : pf_fail_memory(error);
+}

@@ -1,0 +1,21 @@
+/* PNG and JPEG files. */
+#ifndef PF_RENDER_IMAGE_FILE_H
+#define PF_RENDER_IMAGE_FILE_H
+
+#include "base/text.h"
+#include "rig/character.h"
+
+/* Rows of sRGB RGBA bytes with straight alpha, top row first. */
+typedef struct pf_bitmap {
+    int width, height;
+    unsigned char *pixels;
+} pf_bitmap;
+
+bool pf_image_is_png(const pf_image *image);
+
+/* Refuses a side longer than `largest`. The caller frees the pixels. */
+pf_status pf_image_decode(const pf_image *image, int largest, pf_bitmap *bitmap, pf_error *error);
+
+pf_status pf_png_write(const pf_bitmap *bitmap, bool with_alpha, pf_text *out, pf_error *error);
+
+#endif

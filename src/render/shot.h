@@ -1,0 +1,44 @@
+/* A scene's performance with a camera that keeps all of it in view. The camera depends only on the
+ * scene, the description and the time, so any frame can be drawn alone. */
+#ifndef PF_RENDER_SHOT_H
+#define PF_RENDER_SHOT_H
+
+#include "render/view.h"
+#include "scene/evaluate.h"
+
+typedef enum pf_framing {
+    PF_FRAMING_AUTOMATIC, /* whole, unless the character would be tiny */
+    PF_FRAMING_WHOLE,
+    PF_FRAMING_TRACKING
+} pf_framing;
+
+typedef struct pf_shot_desc {
+    int width, height;
+    pf_framing framing;
+    bool has_angles; /* otherwise three-quarter, or square on to a flat drawing */
+    float yaw, pitch;
+} pf_shot_desc;
+
+/* A shared object for one thread. It holds the scene. */
+typedef struct pf_shot {
+    const pf_scene *scene;
+    pf_shot_desc desc; /* with the framing and the angles settled */
+    pf_camera camera;  /* while tracking, its target is measured from the character */
+    bool hand_held;    /* a person has moved the camera, so it never backs away by itself */
+    bool flat;
+    float ground;
+    pf_workspace *workspace;
+    pf_pose *pose;
+    pf_mat4 *model;
+} pf_shot;
+
+pf_status pf_shot_create(const pf_scene *scene, const pf_shot_desc *desc, pf_shot **shot,
+                         pf_error *error);
+
+/* Fills `pose` and `model`. */
+void pf_shot_seek(pf_shot *shot, double time);
+
+/* The picture at a time, in the studio. It lasts until the shot is next used. */
+pf_view pf_shot_view(pf_shot *shot, double time);
+
+#endif

@@ -1,0 +1,123 @@
+#include "render/trail.h"
+
+#include "base/error.h"
+#include "render/studio.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_OBJECT_GHOSTS = 64,
+    SPARSE_GHOSTS = 8,
+    PATH_POINTS = 4000 /* unless there are more keys */
+};
+
+static const pf_rgba path_color = 0xf0c864e0, ghost_color = 0xa8c4ec48;
+static const float path_width_share = 0.55f; /* of an outline's */
+
+static int earlier_first(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+static bool repeats_times(const pf_clip *clip, int track)
+{
+    return track > 0 && clip->tracks[track].times == clip->tracks[track - 1].times;
+}
+
+static bool gather_key_times(pf_trail *trail, const pf_clip *clip)
+{
+    size_t count = 0;
+    for (int i = 0; i < clip->track_count; i++)
+        count += repeats_times(clip, i) ? 0 : (size_t)clip->tracks[i].key_count;
+    double *times = trail->key_times = PF_NEW(trail, double, count);
+    if (!times)
+        return false;
+    count = 0;
+    for (int i = 0; i < clip->track_count; i++)
+        for (int key = 0; !repeats_times(clip, i) && key < clip->tracks[i].key_count; key++)
+            times[count++] = clip->tracks[i].times[key];
+    qsort(times, count, sizeof *times, earlier_first);
+    for (size_t i = 0; i < count; i++)
+        if (i == 0 || times[i] != times[trail->key_count - 1])
+            times[trail->key_count++] = times[i];
+    return true;
+}
+
+static bool place_ghosts(pf_trail *trail, pf_shot *shot)
+{
+    bool is_object = shot->scene->character->skeleton.joint_count == 1;
+    int most = is_object ? MOST_OBJECT_GHOSTS : SPARSE_GHOSTS;
+    int count = trail->key_count <= most ? trail->key_count : SPARSE_GHOSTS;
+    trail->ghosts = PF_NEW(trail, pf_ghost, count);
+    for (int i = 0; trail->ghosts && i < count; i++) {
+        pf_shot_seek(
+            shot, trail->key_times[(int64_t)i * (trail->key_count - 1) / pf_max_int(count - 1, 1)]);
+        trail->ghosts[i] = (pf_ghost){pf_pose_clone(trail, shot->pose), ghost_color};
+        if (!trail->ghosts[i].pose)
+            return false;
+    }
+    trail->ghost_count = count;
+    return trail->ghosts != NULL;
+}
+
+static int first_moved_joint(const pf_clip *clip)
+{
+    int first = -1;
+    for (int i = 0; i < clip->track_count; i++) {
+        const pf_track *track = &clip->tracks[i];
+        bool moves = false;
+        for (int at = 3; track->channel == PF_TRANSLATION && at < 3 * track->key_count; at++)
+            moves |= track->values[at] != track->values[at % 3];
+        if (moves && track->joint >= 0 && (first < 0 || track->joint < first))
+            first = track->joint;
+    }
+    return first;
+}
+
+/* Points fall on every key, so that a corner there is sharp. */
+static bool trace_path(pf_trail *trail, pf_shot *shot, int joint)
+{
+    int steps = pf_clamp_int(PATH_POINTS / trail->key_count, 1, 48);
+    int count = (trail->key_count - 1) * steps + 1;
+    pf_vec3 *points = PF_NEW(trail, pf_vec3, count);
+    for (int i = 0; points && i < count; i++) {
+        const double *key = &trail->key_times[i / steps];
+        pf_shot_seek(shot, i % steps ? key[0] + (key[1] - key[0]) * (i % steps) / steps : key[0]);
+        points[i] = pf_mat4_column(&shot->model[joint], 3);
+    }
+    trail->path = (pf_stroke){.count = count, .points = points, .color = path_color};
+    return points != NULL;
+}
+
+static bool follow_clip(pf_trail *trail, pf_shot *shot, const pf_clip *clip)
+{
+    int joint = first_moved_joint(clip);
+    return gather_key_times(trail, clip) && place_ghosts(trail, shot) &&
+           (joint < 0 || trail->key_count < 2 || trace_path(trail, shot, joint));
+}
+
+pf_status pf_trail_create(pf_shot *shot, pf_trail **trail, pf_error *error)
+{
+    const pf_clip *clip = shot->scene->playing;
+    pf_trail *made = pf_shared_create(sizeof *made);
+    if (!made || (clip && !follow_clip(made, shot, clip))) {
+        pf_shared_release(made);
+        return pf_fail_memory(error);
+    }
+    *trail = made;
+    return PF_OK;
+}
+
+void pf_trail_show_path(pf_trail *trail, pf_view *view)
+{
+    trail->path.width = path_width_share * pf_outline_width(view);
+    view->strokes = &trail->path;
+    view->stroke_count = trail->path.count > 0;
+}
+
+void pf_trail_show_ghosts(const pf_trail *trail, pf_view *view)
+{
+    view->ghosts = trail->ghosts;
+    view->ghost_count = trail->ghost_count;
+}

@@ -1,5 +1,4 @@
 #include "app/cli_table.h"
-#include "formats/format.h"
 
 #include <string.h>
 
@@ -51,16 +50,19 @@ static void write_subcommands(const char *program, pf_text *out)
     }
 }
 
+const char *pf_cli_access_note(const pf_format *format)
+{
+    return !format->write ? " (read only)" : !format->read ? " (written only)" : "";
+}
+
 static void write_formats(pf_text *out)
 {
     pf_text_add(out, "\nFiles:\n");
     for (int i = 0; i < pf_format_count; i++) {
         const pf_format *format = &pf_formats[i];
-        const char *access = !format->write  ? " (read only)"
-                             : !format->read ? " (written only)"
-                                             : "";
+
         char meaning[80];
-        snprintf(meaning, sizeof meaning, "%s%s", format->description, access);
+        snprintf(meaning, sizeof meaning, "%s%s", format->description, pf_cli_access_note(format));
         write_entry(format->extension, meaning, out);
     }
 }

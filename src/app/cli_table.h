@@ -3,6 +3,7 @@
 #define PF_APP_CLI_TABLE_H
 
 #include "app/cli.h"
+#include "formats/format.h"
 
 typedef struct pf_subcommand {
     const char *program;
@@ -21,6 +22,9 @@ extern const int pf_subcommand_count;
 /* "posefield info FILE" */
 void pf_subcommand_write_usage(const pf_subcommand *command, pf_text *out);
 void pf_subcommand_write_help(const pf_subcommand *command, pf_text *out);
+
+/* " (read only)" and the like, or "". */
+const char *pf_cli_access_note(const pf_format *format);
 
 /* All of a program's `main`. */
 pf_exit pf_cli_main(const char *program, int count, char *const *arguments);

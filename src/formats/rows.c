@@ -1,5 +1,6 @@
 #include "formats/rows.h"
 
+#include "base/array.h"
 #include "base/number.h"
 
 #include <math.h>
@@ -29,6 +30,22 @@ static bool has(pf_span span, char letter)
     return memchr(span.start, letter, pf_span_length(span)) != NULL;
 }
 
+/* What spreadsheets write for a failed sum, and Windows for NaN (1.#IND), is no comment. */
+static bool starts_comment(const char *at, const char *end)
+{
+    static const char *const failures[] = {"#DIV/0!", "#N/A", "#NAME?", "#NUM!", "#REF!",
+                                           "#VALUE!", "#IND", "#QNAN",  "#INF"};
+    if (*at != '#')
+        return false;
+    for (int i = 0; i < PF_COUNT(failures); i++) {
+        const char *after = at + strlen(failures[i]);
+        if (after <= end && memcmp(at, failures[i], strlen(failures[i])) == 0 &&
+            (after == end || *after < 'A'))
+            return false;
+    }
+    return true;
+}
+
 static bool is_separator(const cell_cursor *cells, const char *at)
 {
     return *at == ';' || (*at == ',' && !cells->decimal_commas);
@@ -36,13 +53,15 @@ static bool is_separator(const cell_cursor *cells, const char *at)
 
 static bool ends_cell(const cell_cursor *cells, const char *at)
 {
-    return at == cells->rest.end || pf_is_blank(*at) || *at == '#' || is_separator(cells, at);
+    return at == cells->rest.end || pf_is_blank(*at) || is_separator(cells, at) ||
+           starts_comment(at, cells->rest.end);
 }
 
 static bool has_cell(cell_cursor *cells)
 {
     pf_span_skip_blanks(&cells->rest);
-    return cells->rest.start < cells->rest.end && *cells->rest.start != '#';
+    return cells->rest.start < cells->rest.end &&
+           !starts_comment(cells->rest.start, cells->rest.end);
 }
 
 static void leave_cell(cell_cursor *cells, const char *end)
@@ -172,12 +191,17 @@ static int column_index(const pf_row_shape *shape, pf_span name)
 static bool is_misordered_header(pf_span line, const pf_row_shape *shape)
 {
     int count = 0, known = 0, misplaced = 0;
+    unsigned seen = 0;
     for (cell_cursor cells = {line, false}; has_cell(&cells); count++) {
         int index = column_index(shape, take_cell(&cells));
-        known += index >= 0;
-        misplaced += index >= 0 && index != count;
+        if (index < 0 || seen >> index & 1)
+            continue;
+        seen |= 1u << index;
+        known++;
+        misplaced += index != count;
     }
-    return misplaced && count <= shape->most && known >= count - 1 && count >= shape->fewest;
+    return misplaced && known > 1 && count <= shape->most && known >= count - 1 &&
+           count >= shape->fewest;
 }
 
 static pf_status refuse_row(const pf_rows *rows, row_reading reading, const pf_row_shape *shape,
@@ -185,8 +209,8 @@ static pf_status refuse_row(const pf_rows *rows, row_reading reading, const pf_r
 {
     double value;
     if (!reading.fault.start && shape->fewest == shape->most)
-        return pf_rows_fail(rows, error, PF_INVALID, "expected %d numbers (%s), but found %d",
-                            shape->most, shape->columns, reading.count);
+        return pf_rows_fail(rows, error, PF_INVALID, "expected %d number%s (%s), but found %d",
+                            shape->most, shape->most > 1 ? "s" : "", shape->columns, reading.count);
     if (!reading.fault.start)
         return pf_rows_fail(rows, error, PF_INVALID, "expected %d to %d numbers (%s), but found %d",
                             shape->fewest, shape->most, shape->columns, reading.count);
@@ -229,7 +253,9 @@ pf_status pf_rows_open(pf_rows *rows, const char *bytes, size_t size, pf_error *
 static pf_span without_comment(pf_span line)
 {
     const char *hash = memchr(line.start, '#', pf_span_length(line));
-    return hash && !has((pf_span){line.start, hash}, '"') ? (pf_span){line.start, hash} : line;
+    if (hash && starts_comment(hash, line.end) && !has((pf_span){line.start, hash}, '"'))
+        line.end = hash;
+    return line;
 }
 
 bool pf_rows_line(pf_rows *rows, pf_span *line)

@@ -207,6 +207,13 @@ static pf_status read_directive_or_row(keys_reader *reader, pf_span line)
                : pf_fail_within(reader->error, status, "line %d", reader->rows.lines.number);
 }
 
+static bool is_meant_as_directive(pf_span word, pf_span rest)
+{
+    bool has_json = rest.start < rest.end && (*rest.start == '"' || *rest.start == '{');
+    return pf_span_is(word, "interpolation") || pf_span_is(word, "ease") ||
+           (has_json && find_directive(word));
+}
+
 /* Above the first key of a bare file, only lower case tells a directive from a title. */
 static pf_status read_opening_line(keys_reader *reader, pf_span line)
 {
@@ -219,7 +226,7 @@ static pf_status read_opening_line(keys_reader *reader, pf_span line)
         return pf_rows_fail(&reader->rows, reader->error, PF_INVALID,
                             "expected 8 numbers (t x y z xa ya za angle), but found 1; if this is "
                             "a polyline, it is for posefield tween");
-    if (lower_case && find_directive(word))
+    if (lower_case && is_meant_as_directive(word, rest))
         return pf_rows_fail(&reader->rows, reader->error, PF_INVALID,
                             "a file with directives must start with the line \"keys 1\"");
     if (!lower_case || !pf_span_is(word, "keys") ||

@@ -10,17 +10,13 @@ static bool is_scene_file(const char *path)
     return pf_filename_has_extension(path, ".posefield");
 }
 
-static pf_status export_scene(pf_cli *cli, const pf_scene *scene, const pf_export_options *options,
-                              pf_error *error)
+static pf_status refuse_options(pf_cli *cli, pf_option_set options, const char *reason,
+                                pf_error *error)
 {
-    pf_export_report report = {0};
-    const char *output = cli->options->output;
-    pf_status status = pf_scene_export(scene, output, options, &report, error);
-    if (status != PF_OK || is_scene_file(output))
-        return status;
-    pf_text_format(&cli->out, "%s: ", output);
-    pf_export_describe(&report, &cli->out);
-    pf_text_add(&cli->out, "\n");
+    for (int id = 0; id < PF_OPTION_COUNT; id++)
+        if ((cli->options->given & options) >> id & 1)
+            return pf_cli_misuse(cli, error, "--%s does not apply %s", pf_option_table[id].name,
+                                 reason);
     return PF_OK;
 }
 
@@ -29,21 +25,58 @@ static pf_status check_format(pf_cli *cli, pf_error *error)
     const pf_format *format;
     pf_status status = pf_format_choose(cli->options->output, PF_WRITING, &format, error);
     cli->misused = status != PF_OK;
+    if (status == PF_OK)
+        status = refuse_options(cli, PF_PICTURE_OPTIONS,
+                                "unless the output is a picture or a movie", error);
+    if (status == PF_OK && is_scene_file(cli->options->output))
+        status = refuse_options(cli, PF_OPTION(RANGE) | PF_OPTION(TOLERANCE),
+                                "to a scene, which is saved whole and not baked", error);
     return status;
+}
+
+/* A scene only names the clips of other files, so it cannot change how they play. */
+static pf_status settle_scene_output(pf_cli *cli, pf_scene *scene, pf_error *error)
+{
+    pf_status status = PF_OK;
+    for (int i = 0; i < scene->clip_count && status == PF_OK; i++)
+        if (scene->clips[i].origin != PF_CLIP_OWN)
+            status = refuse_options(cli, PF_CURVE_OPTIONS,
+                                    "to a scene whose clips stay in other files", error);
+    if (PF_GIVEN(cli->options, FPS))
+        scene->fps = cli->options->fps;
+    return status;
+}
+
+static pf_status export_scene(pf_cli *cli, pf_scene *scene, const pf_export_options *options,
+                              pf_error *error)
+{
+    pf_export_report report = {0};
+    const char *output = cli->options->output;
+    pf_status status = is_scene_file(output) ? settle_scene_output(cli, scene, error) : PF_OK;
+    if (status == PF_OK)
+        status = pf_scene_export(scene, output, options, &report, error);
+    if (status != PF_OK || is_scene_file(output))
+        return status;
+    pf_text_format(&cli->out, "%s: ", output);
+    pf_export_describe(&report, &cli->out);
+    pf_text_add(&cli->out, "\n");
+    return PF_OK;
 }
 
 static pf_status convert(pf_cli *cli, bool resampling, pf_error *error)
 {
+    const char *input = cli->options->files.items[0], *output = cli->options->output;
+    bool keeps_choice = is_scene_file(output) && cli->options->clip;
     pf_scene *scene = NULL;
     pf_status status = check_format(cli, error);
     if (status == PF_OK)
-        status = pf_cli_open(cli, cli->options->files.items[0], &scene, error);
+        status = (keeps_choice ? pf_cli_load : pf_cli_open)(cli, input, &scene, error);
     if (status == PF_OK)
-        status = pf_cli_check_output(cli, scene, cli->options->output, error);
+        status = pf_cli_check_output(cli, scene, output, error);
     if (status != PF_OK)
         return status;
     pf_export_options options = pf_cli_export_options(cli);
-    if (resampling && !options.fps)
+    if (resampling && !PF_GIVEN(cli->options, FPS))
         options.fps = pf_scene_fps(scene);
     return export_scene(cli, scene, &options, error);
 }

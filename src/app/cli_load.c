@@ -4,9 +4,10 @@
 #include "formats/attach.h"
 #include "formats/export.h"
 #include "formats/tables.h"
+#include "track/sampling.h"
 
 enum {
-    MOST_FRAMES = 1000000,
+
     LISTED_NAMES = 12
 };
 
@@ -192,7 +193,7 @@ pf_status pf_cli_frames(const pf_cli *cli, double duration, double fps, pf_frame
     if (last < first)
         return pf_fail(error, PF_INVALID,
                        "no frame falls within --range; widen it, or raise --fps");
-    if (last - first >= MOST_FRAMES || last >= INT32_MAX)
+    if (last - first >= PF_MAX_FRAMES || last >= INT32_MAX)
         return pf_fail(error, PF_LIMIT,
                        "frames %lld to %lld are past the limit of a million at a time; lower "
                        "--fps, or give a shorter --range",

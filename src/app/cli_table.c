@@ -5,13 +5,10 @@
 #include <limits.h>
 
 #define OPENING (PF_OPTION(UNIT) | PF_OPTION(ATTACH))
-#define CURVES (PF_OPTION(TRANSLATION) | PF_OPTION(ROTATION) | PF_OPTION(EASE))
-#define PLAYING (OPENING | CURVES | PF_OPTION(CLIP) | PF_OPTION(CONTROL) | PF_OPTION(TAKE))
+#define PLAYING                                                                                    \
+    (OPENING | PF_CURVE_OPTIONS | PF_OPTION(CLIP) | PF_OPTION(CONTROL) | PF_OPTION(TAKE))
 #define FRAMES (PF_OPTION(FPS) | PF_OPTION(RANGE))
 #define EXPORTING (PF_OPTION(NAME) | PF_OPTION(TOLERANCE))
-#define PICTURES                                                                                   \
-    (PF_OPTION(SIZE) | PF_OPTION(TRAIL) | PF_OPTION(TRANSPARENT) | PF_OPTION(CAMERA) |             \
-     PF_OPTION(VIEW) | PF_OPTION(TIME))
 
 const pf_subcommand pf_subcommands[] = {
     {"posefield", NULL, "[FILE]", "open the editor", "teddy-dance.posefield", pf_cli_edit, 0, 1,
@@ -30,11 +27,11 @@ const pf_subcommand pf_subcommands[] = {
      PLAYING | FRAMES | EXPORTING | PF_OPTION(OUTPUT), PF_OPTION(OUTPUT)},
     {"posefield", "render", "FILE -o OUT", "draw frames as .png, .gif, .mp4 or .pov",
      "teddy-dance.posefield --size 640x480 -o dance.mp4", pf_cli_render, 1, 1,
-     PLAYING | FRAMES | PICTURES | PF_OPTION(OUTPUT), PF_OPTION(OUTPUT)},
+     PLAYING | FRAMES | PF_PICTURE_OPTIONS | PF_OPTION(OUTPUT), PF_OPTION(OUTPUT)},
     {"posefield", "tween", "A B [-o OUT]", "show or write the in-betweens of two polyline files",
      "house.txt t.txt --stages 11 -o stage.txt", pf_cli_tween, 2, 2,
-     CURVES | FRAMES | PICTURES | PF_OPTION(OUTPUT) | PF_OPTION(STAGES) | PF_OPTION(DIRECTION) |
-         PF_OPTION(STYLE) | PF_OPTION(ALONG),
+     PF_CURVE_OPTIONS | FRAMES | PF_PICTURE_OPTIONS | PF_OPTION(OUTPUT) | PF_OPTION(STAGES) |
+         PF_OPTION(DIRECTION) | PF_OPTION(STYLE) | PF_OPTION(ALONG),
      0},
     {"posefield", "learn", "FILE... --keys K -o SCENE", "build a puppet from clips",
      "dance.bvh --keys 16 -o dance.posefield", pf_cli_learn, 1, INT_MAX,
@@ -48,6 +45,6 @@ const pf_subcommand pf_subcommands[] = {
     {"keyframe", NULL, "INFILE [OUTFILE]",
      "play a keyframe file in a window, or write it as keys, pictures or a movie",
      "flight.keys flight.mp4 --translation catmull-rom --rotation bezier", pf_cli_keyframe, 1, 2,
-     PLAYING | FRAMES | EXPORTING | PICTURES, 0},
+     PLAYING | FRAMES | EXPORTING | PF_PICTURE_OPTIONS, 0},
 };
 const int pf_subcommand_count = PF_COUNT(pf_subcommands);

@@ -1,4 +1,5 @@
 #include "app/import/importer.h"
+#include "track/sampling.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -16,21 +17,14 @@ typedef struct joint_motion {
     const struct joint_motion *ignored; /* that of the joint whose scale it ignores, or NULL */
 } joint_motion;
 
-typedef PF_ARRAY(double) time_list;
-
-static int compare_times(const void *a, const void *b)
-{
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
 int pf_import_tidy_times(double *times, int count)
 {
     for (int i = 0; i < count; i++)
         times[i] = times[i] > 0 ? times[i] : 0;
-    qsort(times, (size_t)count, sizeof *times, compare_times);
+    pf_time_list list = {times, count, count};
+    pf_times_sort(&list);
     int kept = 0;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < list.count; i++)
         if (!kept || times[i] - times[kept - 1] > 4 * FLT_EPSILON * fmax(times[i], 1))
             times[kept++] = times[i];
     return kept;
@@ -122,7 +116,7 @@ static pf_transform motion_at(const joint_motion *motion, double time)
                : own;
 }
 
-static void add_key_times(const struct aiNodeAnim *channel, double tick, time_list *times)
+static void add_key_times(const struct aiNodeAnim *channel, double tick, pf_time_list *times)
 {
     for (unsigned i = 0; i < channel->mNumPositionKeys; i++)
         pf_import_need(PF_PUSH(*times, channel->mPositionKeys[i].mTime * tick));
@@ -133,9 +127,9 @@ static void add_key_times(const struct aiNodeAnim *channel, double tick, time_li
 }
 
 /* A joint that turns about a pivot moves along an arc, so it gets a key on every frame. */
-static time_list key_times(const pf_importer *importer, const joint_motion *motion)
+static pf_time_list key_times(const pf_importer *importer, const joint_motion *motion)
 {
-    time_list times = {0};
+    pf_time_list times = {0};
     for (int i = 0; i < PF_IMPORT_MOST_LINKS; i++) {
         if (motion->channels[i])
             add_key_times(motion->channels[i], motion->tick, &times);
@@ -148,8 +142,7 @@ static time_list key_times(const pf_importer *importer, const joint_motion *moti
     double end = times.items[times.count - 1], fps = importer->fps > 0 ? importer->fps : USUAL_FPS;
     if (has_whole_channel(motion) || end > PF_MAX_SECONDS)
         return times;
-    for (int frame = (int)ceil(times.items[0] * fps); frame < end * fps; frame++)
-        pf_import_need(PF_PUSH(times, frame / fps));
+    pf_import_need(pf_times_add_grid(&times, times.items[0], end, fps));
     times.count = pf_import_tidy_times(times.items, times.count);
     return times;
 }
@@ -173,7 +166,7 @@ static void thin_if_constant(pf_importer *importer, pf_track *track)
 
 static void add_tracks(pf_importer *importer, int joint, const joint_motion *motion, pf_clip *clip)
 {
-    time_list times = key_times(importer, motion);
+    pf_time_list times = key_times(importer, motion);
     if (!times.count)
         return;
     float *translations = PF_IMPORT_NEW(importer, float, 3 * (size_t)times.count);

@@ -40,7 +40,7 @@ static void write_option_names(pf_option_set options, const char *dashes, pf_tex
 static void write_command_entry(const pf_subcommand *command, pf_text *out)
 {
     const char *name = command->name ? command->name : "";
-    pf_text_format(out, ".TP\n\\fB%s %s\\fR ", command->program, name);
+    pf_text_format(out, ".TP\n\\fB%s%s%s\\fR ", command->program, *name ? " " : "", name);
     write_roff(command->arguments, out);
     pf_text_format(out, "\n%s\n.br\nOptions:", command->summary);
     write_option_names(command->allowed, "\\%\\-\\-", out);
@@ -64,8 +64,8 @@ static void write_option_entry(const pf_option *option, pf_text *out)
 static void write_man_page(const char *program, pf_text *out)
 {
     bool is_editor = strcmp(program, "posefield") == 0;
-    pf_text_format(out, ".TH %s 1 \"\" \"Posefield %s\"\n.ad l\n.SH NAME\n%s \\- %s\n", program,
-                   PF_VERSION, program,
+    pf_text_format(out, ".TH %s 1 \"\" \"Posefield %s\"\n.ad l\n.nh\n.SH NAME\n%s \\- %s\n",
+                   program, PF_VERSION, program,
                    is_editor ? "blend a character's poses with a ball, and record the performance"
                              : "play or convert a file of timed keyframes");
     pf_text_add(out, ".SH SYNOPSIS\n");

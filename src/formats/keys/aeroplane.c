@@ -11,6 +11,7 @@ enum {
     GOLD = 0xF6B93B,
     BLUE = 0x3F7FD6,
     GLASS = 0x27405E,
+    SILVER = 0xAEB6C2,
     CHARCOAL = 0x33363C
 };
 
@@ -26,7 +27,7 @@ static const part parts[] = {
     {PF_SHAPE_SPHERE, CREAM, {0, 0, 0}, {0.22f, 0.24f, 0.96f}, {0, 0, 0}},
     {PF_SHAPE_CAPSULE, CREAM, {0, 0, 0.2f}, {0.22f, 0.5f, 0.23f}, {90, 0, 0}},
     {PF_SHAPE_CONE, GOLD, {0, 0, 0.49f}, {0.11f, 0.13f, 0.11f}, {90, 0, 0}},
-    {PF_SHAPE_SPHERE, CHARCOAL, {0, 0, 0.465f}, {0.05f, 0.42f, 0.015f}, {0, 0, 35}},
+    {PF_SHAPE_SPHERE, SILVER, {0, 0, 0.465f}, {0.05f, 0.42f, 0.015f}, {0, 0, 35}},
     {PF_SHAPE_SPHERE, GLASS, {0, 0.1f, 0.13f}, {0.14f, 0.16f, 0.28f}, {0, 0, 0}},
     {PF_SHAPE_SPHERE, CORAL, {0.27f, -0.01f, 0.11f}, {0.64f, 0.045f, 0.27f}, {0, 7, 6}},
     {PF_SHAPE_SPHERE, GREEN, {-0.27f, -0.01f, 0.11f}, {0.64f, 0.045f, 0.27f}, {0, -7, -6}},

@@ -1,0 +1,121 @@
+"""Posefield works when installed or fetched, away from the checkout."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from support.programs import BUILD, ROOT, SANITIZED, main
+
+CONSUMER = """cmake_minimum_required(VERSION 3.21)
+project(game C)
+{}
+add_executable(game game.c)
+target_link_libraries(game {})
+"""
+
+
+def c_example(page):
+    return re.search(r"```c\n(.*?)```", (ROOT / page).read_text(), re.DOTALL).group(1)
+
+
+@unittest.skipIf(SANITIZED, "a sanitized library cannot be linked by a plain program")
+class Installed(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory(prefix="posefield-install-")
+        cls.addClassCleanup(folder.cleanup)
+        cls.top = Path(folder.name)
+        cls.prefix = cls.top / "prefix"
+        subprocess.run(["cmake", "--install", BUILD, "--prefix", cls.prefix],
+                       check=True, capture_output=True)
+        cls.lib = next(cls.prefix.rglob("libposefield.a")).parent
+        cls.poses = cls.prefix / "share/posefield/poses"
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(dir=self.top))
+
+    def call(self, *command, **environment):
+        result = subprocess.run(list(map(str, command)), cwd=self.folder, text=True,
+                                capture_output=True, env={**os.environ, **environment})
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        return result.stdout
+
+    def build_with_pkg_config(self, page, *arguments):
+        (self.folder / "game.c").write_text(c_example(page))
+        flags = self.call("pkg-config", "--cflags", "--libs", "posefield",
+                          PKG_CONFIG_PATH=str(self.lib / "pkgconfig")).split()
+        self.call("cc", "-Wall", "-Werror", "game.c", "-o", "game", *flags, "-lm")
+        return self.call("./game", *arguments, LD_LIBRARY_PATH=str(self.lib))
+
+    def build_with_cmake(self, finding, target, **environment):
+        (self.folder / "game.c").write_text(c_example("README.md"))
+        (self.folder / "CMakeLists.txt").write_text(CONSUMER.format(finding, target))
+        self.call("cmake", "-B", "build", "-G", "Ninja", **environment)
+        self.call("cmake", "--build", "build")
+        self.assertEqual(self.call("build/game"), "45 degrees\n")
+
+    def test_it_records_a_performance(self):
+        (self.folder / "path.txt").write_text("0 0 0\n2 1 0\n")
+        self.call(self.prefix / "bin/posefield", "record", self.poses / "teddy-dance.posefield",
+                  "--path", "path.txt", "-o", "take.keys")
+        self.call(self.prefix / "bin/keyframe", "take.keys", "again.keys")
+        self.assertIn('joint "head"', (self.folder / "again.keys").read_text())
+
+    def test_the_desktop_and_the_shell_get_their_files(self):
+        for name in ["applications/posefield.desktop", "icons/hicolor/scalable/apps/posefield.svg",
+                     "man/man1/posefield.1", "man/man1/keyframe.1",
+                     "bash-completion/completions/posefield"]:
+            self.assertGreater((self.prefix / "share" / name).stat().st_size, 100, name)
+
+    def test_the_shared_library_exports_just_the_public_functions(self):
+        listing = self.call("nm", "-D", "--defined-only", "-j", self.lib / "libposefield.so")
+        headers = "".join(path.read_text() for path in (self.prefix / "include").rglob("*.h"))
+        self.assertCountEqual(listing.split(), re.findall(r"\nPF_API [^(;]*?(pf_\w+)\(", headers))
+
+    def test_the_readme_example_builds_with_pkg_config(self):
+        self.assertEqual(self.build_with_pkg_config("README.md"), "45 degrees\n")
+
+    def test_the_manuals_game_walks_two_strides(self):
+        output = self.build_with_pkg_config("docs/library.md", self.poses / "teddy-walk.posefield")
+        self.assertEqual(output, "walked 1.3\n")
+
+    def test_cpp_can_call_it(self):
+        (self.folder / "game.cc").write_text(
+            "#include <posefield/posefield.h>\nint main() { return !pf_pose_create(1, 0); }\n")
+        self.call("c++", "game.cc", "-I", self.prefix / "include", "-L", self.lib, "-lposefield")
+        self.call("./a.out", LD_LIBRARY_PATH=str(self.lib))
+
+    def test_cmake_finds_the_shared_library(self):
+        self.build_with_cmake("find_package(posefield 1 REQUIRED)", "posefield::posefield m",
+                              CMAKE_PREFIX_PATH=str(self.prefix))
+
+    def test_cmake_finds_the_static_library(self):
+        self.build_with_cmake("find_package(posefield 1 REQUIRED)", "posefield::static",
+                              CMAKE_PREFIX_PATH=str(self.prefix))
+
+    @unittest.skipUnless((ROOT / ".git").exists(), "this is not a git checkout")
+    def test_fetch_content_needs_only_the_librarys_dependencies(self):
+        for name in ["lapacke", "json-c"]:
+            text = (Path(self.call("pkg-config", "--variable=pcfiledir", name).strip())
+                    / f"{name}.pc").read_text()
+            (self.folder / f"{name}.pc").write_text(re.sub(r"Requires.*", "", text))
+        commit = self.call("git", "-C", ROOT, "rev-parse", "HEAD").strip()
+        self.build_with_cmake(
+            f'include(FetchContent)\nFetchContent_Declare(posefield GIT_REPOSITORY "file://{ROOT}" '
+            f"GIT_TAG {commit})\nFetchContent_MakeAvailable(posefield)",
+            "posefield::posefield", PKG_CONFIG_LIBDIR=str(self.folder))
+
+    def test_the_debian_package_holds_the_programs(self):
+        self.call("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
+        package = next(self.folder.glob("*.deb"))
+        self.assertIn("libglfw3", self.call("dpkg-deb", "--field", package, "Depends"))
+        self.call("dpkg-deb", "--extract", package, "root")
+        self.assertIn("hooray", self.call("root/usr/bin/posefield", "info",
+                                          "root/usr/share/posefield/poses/teddy-dance.posefield"))
+
+
+if __name__ == "__main__":
+    main()

@@ -36,4 +36,8 @@ void pf_key_table_copy(const pf_key_table *table, int key, pf_pose *pose);
 PF_LANES_DECLARE(void, pf_key_table_blend,
                  (const pf_key_table *table, const float *weights, pf_pose *pose));
 
+/* Writes the margin (field/weak_spots.h) of each joint in one block. */
+PF_LANES_DECLARE(void, pf_key_table_margins,
+                 (const pf_key_table *table, const float *weights, int block, float *margins));
+
 #endif

@@ -107,6 +107,31 @@ PF_INLINE void blend_numbers(pf_key_run run, const pf_row *first, int row_count,
                         &to[row][lane]);
 }
 
+PF_INLINE pf_floats margins_of(pf_products blend)
+{
+    pf_floats q[4];
+    pf_floats top = pf_products_top_eigenvalue(blend, q);
+    /* Lowering it to the mean of the other three leaves the second on top. */
+    pf_floats drop = top - (1 - top) / 3;
+    pf_floats x = drop * q[0], y = drop * q[1], z = drop * q[2], w = drop * q[3];
+    pf_products rest = {blend.xx - x * q[0], blend.yy - y * q[1], blend.zz - z * q[2],
+                        blend.ww - w * q[3], blend.xy - x * q[1], blend.xz - x * q[2],
+                        blend.xw - x * q[3], blend.yz - y * q[2], blend.yw - y * q[3],
+                        blend.zw - z * q[3]};
+    pf_floats second = pf_products_top_eigenvalue(pf_products_add_identity(rest, drop / 4), q);
+    return pf_floats_clamp(top - (second - drop / 4), pf_floats_all(0), pf_floats_all(1));
+}
+
+void PF_LANES_NAME(pf_key_table_margins)(const pf_key_table *table, const float *weights, int block,
+                                         float *margins)
+{
+    const pf_row *keys = table->joint_runs[block][PF_ROTATION].keys;
+    for (int lane = 0; lane < PF_BLOCK_JOINTS; lane += PF_WIDTH)
+        pf_floats_store(keys ? margins_of(sum_rotations(keys, lane, weights, table->key_count))
+                             : pf_floats_all(1),
+                        &margins[lane]);
+}
+
 void PF_LANES_NAME(pf_key_table_blend)(const pf_key_table *table, const float *weights,
                                        pf_pose *pose)
 {

@@ -42,6 +42,22 @@ pf_layout_spacing pf_layout_measure(pf_layout layout)
     return (pf_layout_spacing){sqrt(most), sqrt(least), {first, second}};
 }
 
+int pf_layout_nearest(pf_layout layout, pf_vec3 place, int except, float *distance)
+{
+    int nearest = -1;
+    float least = INFINITY;
+    for (int key = 0; key < layout.count; key++) {
+        pf_vec3 step = pf_vec3_sub(layout.markers[key], place);
+        step.z = layout.dimensions == 3 ? step.z : 0;
+        if (key != except && pf_vec3_dot(step, step) < least) {
+            least = pf_vec3_dot(step, step);
+            nearest = key;
+        }
+    }
+    *distance = sqrtf(least);
+    return nearest;
+}
+
 pf_key_label pf_label_key(const char *const *names, int key)
 {
     pf_key_label label;

@@ -21,6 +21,9 @@ typedef struct pf_layout_spacing {
 
 pf_layout_spacing pf_layout_measure(pf_layout layout);
 
+/* The marker nearest to `place`, leaving out `except`, which may be -1; or -1 if there is none. */
+int pf_layout_nearest(pf_layout layout, pf_vec3 place, int except, float *distance);
+
 /* Fails if a marker is not finite, or two are closer than `least_gap` of the diameter. The message
  * calls keys by their `names`, or by number if that is NULL. */
 pf_status pf_layout_check(pf_layout layout, float least_gap, const char *const *names,

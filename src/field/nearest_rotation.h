@@ -104,20 +104,38 @@ PF_INLINE void pf_products_longest_column(pf_products m, pf_floats column[4])
                                      pf_floats_select(z_over_w, columns[2][i], columns[3][i]));
 }
 
+PF_INLINE void pf_products_apply(pf_products m, const pf_floats v[4], pf_floats result[4])
+{
+    result[0] = m.xx * v[0] + m.xy * v[1] + m.xz * v[2] + m.xw * v[3];
+    result[1] = m.xy * v[0] + m.yy * v[1] + m.yz * v[2] + m.yw * v[3];
+    result[2] = m.xz * v[0] + m.yz * v[1] + m.zz * v[2] + m.zw * v[3];
+    result[3] = m.xw * v[0] + m.yw * v[1] + m.zw * v[2] + m.ww * v[3];
+}
+
+PF_INLINE pf_floats pf_floats_dot4(const pf_floats a[4], const pf_floats b[4])
+{
+    return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3]);
+}
+
 /* For raised products. Writes x, y, z and w, with w not negative. */
 PF_INLINE void pf_products_top_eigenvector(pf_products m, pf_floats rotation[4])
 {
-    pf_floats v[4];
-    pf_products_longest_column(m, v);
-    pf_floats x = m.xx * v[0] + m.xy * v[1] + m.xz * v[2] + m.xw * v[3];
-    pf_floats y = m.xy * v[0] + m.yy * v[1] + m.yz * v[2] + m.yw * v[3];
-    pf_floats z = m.xz * v[0] + m.yz * v[1] + m.zz * v[2] + m.zw * v[3];
-    pf_floats w = m.xw * v[0] + m.yw * v[1] + m.zw * v[2] + m.ww * v[3];
-    pf_floats scale = pf_floats_flip(pf_floats_inverse_sqrt((x * x + y * y) + (z * z + w * w)), w);
-    rotation[0] = x * scale;
-    rotation[1] = y * scale;
-    rotation[2] = z * scale;
-    rotation[3] = w * scale;
+    pf_floats column[4], v[4];
+    pf_products_longest_column(m, column);
+    pf_products_apply(m, column, v);
+    pf_floats scale = pf_floats_flip(pf_floats_inverse_sqrt(pf_floats_dot4(v, v)), v[3]);
+    PF_UNROLL
+    for (int i = 0; i < 4; i++)
+        rotation[i] = v[i] * scale;
+}
+
+/* For blended products. Also writes the eigenvector. */
+PF_INLINE pf_floats pf_products_top_eigenvalue(pf_products blend, pf_floats rotation[4])
+{
+    pf_floats image[4];
+    pf_products_top_eigenvector(pf_products_raise(pf_products_isolate_top(blend)), rotation);
+    pf_products_apply(blend, rotation, image);
+    return pf_floats_dot4(rotation, image);
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "rig/kinematics.h"
 
-#include "math/lanes_vector.h"
+#include "math/lanes_geometry.h"
 #include "math/vec3.h"
 
 #include <stdalign.h>
@@ -14,20 +14,9 @@ typedef struct local_block {
 
 PF_INLINE void make_axes(const pf_pose_block *block, int lane, local_block *local)
 {
-    const float(*rotation)[PF_BLOCK_JOINTS] = &block->rows[PF_ROW_ROTATION];
-    pf_floats x = pf_floats_load(&rotation[0][lane]), y = pf_floats_load(&rotation[1][lane]);
-    pf_floats z = pf_floats_load(&rotation[2][lane]), w = pf_floats_load(&rotation[3][lane]);
-    pf_floats x2 = x + x, y2 = y + y, z2 = z + z;
-    const pf_floats axes[3][3] = {{1 - y * y2 - z * z2, x * y2 + w * z2, x * z2 - w * y2},
-                                  {x * y2 - w * z2, 1 - x * x2 - z * z2, y * z2 + w * x2},
-                                  {x * z2 + w * y2, y * z2 - w * x2, 1 - x * x2 - y * y2}};
-    PF_UNROLL
-    for (int axis = 0; axis < 3; axis++) {
-        pf_floats scale = pf_floats_load(&block->rows[PF_ROW_SCALE + axis][lane]);
-        PF_UNROLL
-        for (int row = 0; row < 3; row++)
-            pf_floats_store(axes[axis][row] * scale, &local->entries[axis][row][lane]);
-    }
+    pf_quats rotation = pf_quats_load(&block->rows[PF_ROW_ROTATION][lane], PF_BLOCK_JOINTS);
+    pf_vec3s scale = pf_vec3s_load(&block->rows[PF_ROW_SCALE][lane], PF_BLOCK_JOINTS);
+    pf_mat3s_store(pf_mat3s_from(rotation, scale), (float *)local->entries + lane, PF_BLOCK_JOINTS);
 }
 
 /* Each local entry is spread over a column straight from memory, which is quicker than transposing

@@ -22,11 +22,12 @@ static void read_version(const pf_json *root)
                      found, PF_SCENE_VERSION);
 }
 
-static void read_active_clip(pf_scene_reader *reader, const pf_json *root)
+static void read_clips(pf_scene_reader *reader, const pf_json *root)
 {
     pf_scene *scene = reader->scene;
     pf_json name = pf_json_get(root, "clip");
     scene->active_clip = pf_read_text(reader, name);
+    read_each(reader, pf_json_get(root, "clips"), pf_read_clip);
     if (scene->active_clip && !scene->character_missing &&
         pf_scene_find_clip(scene, scene->active_clip) < 0)
         pf_read_warn(reader, &name, "there is no clip \"%s\", so none plays", scene->active_clip);
@@ -40,8 +41,7 @@ static void read_performance(pf_scene_reader *reader, const pf_json *root)
     scene->unit = pf_read_positive(pf_json_get(root, "unit"));
     pf_read_joints(reader, pf_json_get(root, "hidden_meshes"), &scene->hidden_meshes);
     read_each(reader, pf_json_get(root, "controls"), pf_read_control);
-    read_each(reader, pf_json_get(root, "clips"), pf_read_clip);
-    read_active_clip(reader, root);
+    read_clips(reader, root);
     pf_read_oscillators(reader, pf_json_get(root, "oscillators"), &scene->oscillators,
                         &scene->oscillator_count);
     read_each(reader, pf_json_get(root, "presets"), pf_read_preset);

@@ -175,7 +175,11 @@ void pf_read_clip(pf_scene_reader *reader, pf_json json)
                      name);
     pf_scene_clip *entry = attached ? read_attached(reader, &json, name)
                                     : read_tracks(reader, &json, name, PF_CLIP_OWN);
-    if (entry)
-        entry->extras = pf_read_keep_unknown(reader, &json,
-                                             attached ? "name file clip" : "name fps ease tracks");
+    if (!entry)
+        return;
+    entry->extras =
+        pf_read_keep_unknown(reader, &json, attached ? "name file clip" : "name fps ease tracks");
+    /* The scene meant its own clip, not the character's of the same name. */
+    if (reader->scene->active_clip && strcmp(reader->scene->active_clip, name) == 0)
+        reader->scene->active_clip = entry->name;
 }

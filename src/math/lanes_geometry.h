@@ -93,6 +93,13 @@ PF_INLINE pf_floats pf_quats_dot(pf_quats a, pf_quats b)
 {
     return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
 }
+/* The sign of `q` that is nearer to `reference`. */
+PF_INLINE pf_quats pf_quats_align(pf_quats q, pf_quats reference)
+{
+    pf_floats sign = pf_quats_dot(q, reference) + 0.0f; /* which turns -0 into 0 */
+    return (pf_quats){pf_floats_flip(q.x, sign), pf_floats_flip(q.y, sign),
+                      pf_floats_flip(q.z, sign), pf_floats_flip(q.w, sign)};
+}
 PF_INLINE pf_quats pf_quats_normalize(pf_quats q)
 {
     return pf_quats_scale(q, pf_floats_inverse_sqrt(pf_quats_dot(q, q)));

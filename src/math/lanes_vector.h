@@ -166,4 +166,12 @@ PF_INLINE float pf_floats_largest(pf_floats v)
 #endif
 }
 
+/* Bit i is set if the comparison holds in lane i. */
+PF_INLINE unsigned pf_ints_bits(pf_ints mask)
+{
+    return (unsigned)PF_NATIVE(_mm_movemask_ps((__m128)mask), _mm256_movemask_ps((__m256)mask),
+                               _mm512_movepi32_mask((__m512i)mask),
+                               vaddvq_s32((int32x4_t)(mask & (pf_ints){1, 2, 4, 8})));
+}
+
 #endif

@@ -104,6 +104,8 @@ static pf_status check_track(const pf_track *track, const pf_track *previous,
 pf_status pf_clip_finish(pf_clip *clip, const pf_skeleton *skeleton, pf_error *error)
 {
     clip->start = clip->end = 0;
+    clip->layout = NULL;
+    clip->layout_claimed = false;
     for (int i = 0; i < clip->track_count; i++) {
         pf_track *track = &clip->tracks[i];
         pf_status status = check_track(track, i ? track - 1 : NULL, skeleton, error);
@@ -191,6 +193,13 @@ bool pf_tracks_share_times(const pf_track *a, const pf_track *b)
     return a->key_count == b->key_count &&
            (a->times == b->times ||
             memcmp(a->times, b->times, (size_t)a->key_count * sizeof *a->times) == 0);
+}
+
+bool pf_track_is_still(const pf_track *track)
+{
+    size_t bytes = (size_t)(track->key_count - 1) * (size_t)track->width * sizeof *track->values;
+    return track->key_count == 1 ||
+           (!track->tangents && memcmp(track->values, track->values + track->width, bytes) == 0);
 }
 
 float pf_track_spread(const pf_track *track)

@@ -41,8 +41,11 @@ typedef struct pf_clip {
     double fps; /* the rate it was sampled at; 0 if it has none */
 
     /* Derived by pf_clip_finish. */
-    double start, end;             /* of its first and last keys */
-    struct pf_layout_slot *layout; /* the keys arranged for playing, once a cursor asks */
+    double start, end; /* of its first and last keys */
+
+    /* The keys arranged for playing, once a cursor has asked (track/layout.h). */
+    const struct pf_clip_layout *_Atomic layout;
+    _Atomic bool layout_claimed;
 } pf_clip;
 
 /* An empty clip to fill in, or NULL. Release it with pf_shared_release. */
@@ -91,6 +94,9 @@ long pf_clip_key_count(const pf_clip *clip);
 long pf_clip_float_count(const pf_clip *clip);
 
 bool pf_tracks_share_times(const pf_track *a, const pf_track *b);
+
+/* True if its keys are all the same, to the bit, and it has no tangents. */
+bool pf_track_is_still(const pf_track *track);
 
 /* How far any float of a track's keys is from the first key's, or, with tangents, could get. */
 float pf_track_spread(const pf_track *track);

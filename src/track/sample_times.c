@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double SAME_TIME = 1e-7;
 static const double SAME_FRAME = 1e-3; /* of a frame, since files round their times */
 static const double STEP_SECONDS = 1e-4;
 static const double WIDEST_STRAIGHT_GAP = 1.0 / 20;
@@ -59,7 +58,7 @@ void pf_times_sort(pf_time_list *times)
         qsort(times->items, (size_t)times->count, sizeof *times->items, compare_times);
     int count = 0;
     for (int i = 0; i < times->count; i++)
-        if (i + 1 == times->count || times->items[i + 1] - times->items[i] > SAME_TIME)
+        if (i + 1 == times->count || times->items[i + 1] - times->items[i] > PF_SAME_TIME)
             times->items[count++] = times->items[i];
     times->count = count;
 }
@@ -113,7 +112,7 @@ bool pf_times_settle(pf_time_list *times, const pf_sampling *sampling)
         return false;
     int count = 0;
     for (int i = 0; i < times->count; i++)
-        if (times->items[i] > sampling->start + SAME_TIME && times->items[i] < sampling->end)
+        if (times->items[i] > sampling->start + PF_SAME_TIME && times->items[i] < sampling->end)
             times->items[count++] = times->items[i];
     memmove(times->items + 1, times->items, (size_t)count * sizeof *times->items);
     times->items[0] = sampling->start;

@@ -5,6 +5,8 @@
 #include "base/array.h"
 #include "track/clip.h"
 
+#define PF_SAME_TIME 1e-7 /* times that are closer count as one */
+
 enum {
     PF_MAX_FRAMES = 1000000
 };

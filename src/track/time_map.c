@@ -1,6 +1,7 @@
 #include "track/time_map.h"
 
 #include "base/shared.h"
+#include "math/vec3.h"
 
 pf_time_map *pf_time_map_create(int count)
 {
@@ -30,4 +31,16 @@ int pf_times_locate(const double *times, int count, double time, double *fractio
     bool between = index + 1 < count && time > times[index];
     *fraction = between ? (time - times[index]) / (times[index + 1] - times[index]) : 0;
     return index;
+}
+
+int pf_times_seek(const double *times, int count, double time, int near)
+{
+    int low = near, high = near + 1;
+    for (int reach = 1; (low > 0 && times[low] > time) || (high < count && times[high] <= time);
+         reach *= 4) {
+        low = pf_max_int(near - reach, 0);
+        high = pf_min_int(near + 1 + reach, count);
+    }
+    double fraction;
+    return low + pf_times_locate(times + low, high - low, time, &fraction);
 }

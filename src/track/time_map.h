@@ -17,4 +17,16 @@ double pf_time_map_apply(const pf_time_map *map, double time);
  * far `time` is towards the next one, and 0 outside them. */
 int pf_times_locate(const double *times, int count, double time, double *fraction);
 
+/* The index that pf_times_locate gives, found by looking outwards from `near`. */
+int pf_times_seek(const double *times, int count, double time, int near);
+
+/* The same index, found quickly if it is `last` or a little after, as it is while playing. */
+static inline int pf_times_follow(const double *times, int count, double time, int last)
+{
+    if (last + 4 < count && times[last] <= time && time < times[last + 4])
+        return last + (times[last + 1] <= time) + (times[last + 2] <= time) +
+               (times[last + 3] <= time);
+    return pf_times_seek(times, count, time, last);
+}
+
 #endif

@@ -56,7 +56,7 @@ void pf_write_path(pf_json_writer *writer, const pf_path *path, int dimensions)
     for (int i = 0; i < path->count; i++) {
         pf_vec3 point = path->points[i];
         pf_write_timed_row(writer, path->times[i], (const float[]){point.x, point.y, point.z},
-                           dimensions);
+                           dimensions == 2 ? 2 : 3);
     }
     pf_json_end(writer, ']');
 }

@@ -55,19 +55,7 @@ static pf_status check_usage(pf_cli *cli, pf_error *error)
         return pf_cli_misuse(
             cli, error, "%s: a .gif plays at most 50 frames a second; lower --fps, or write .mp4",
             options->output);
-    if (options->time.count > 1 || (options->time.count && options->range.count))
-        return pf_cli_misuse(cli, error, "give one --time for a still, or --range for many frames");
-    return PF_OK;
-}
-
-static void report(pf_cli *cli, const pf_render_job *job)
-{
-    bool is_movie = job->format == PF_PICTURE_GIF || job->format == PF_PICTURE_MP4;
-    if (job->still || is_movie)
-        pf_text_format(&cli->out, "%s: %d frame%s\n", cli->options->output, job->frames.count,
-                       job->frames.count > 1 ? "s" : "");
-    else
-        pf_cli_report_frames(cli, job->frames);
+    return pf_cli_check_still(cli, error);
 }
 
 pf_status pf_cli_render_scene(pf_cli *cli, const pf_scene *scene, pf_error *error)
@@ -79,21 +67,20 @@ pf_status pf_cli_render_scene(pf_cli *cli, const pf_scene *scene, pf_error *erro
     pf_render_job job = {.scene = scene,
                          .format = pf_picture_format_find(options->output),
                          .shot = pf_cli_shot(cli),
-                         .frames = {.fps = pf_scene_fps(scene), .count = 1},
-                         .still = options->time.count > 0,
-                         .still_time = options->time.count ? options->time.items[0] : 0};
+                         .frames = {.fps = pf_scene_fps(scene), .count = 1}};
+    bool still = options->time.count > 0;
     if (!job.shot.width) {
         job.shot.width = picture_formats[job.format].width;
         job.shot.height = picture_formats[job.format].height;
     }
     if (job.format == PF_PICTURE_GIF && job.frames.fps > fastest_gif)
         job.frames.fps = fastest_gif;
-    if (!job.still)
+    if (!still)
         status = pf_cli_frames(cli, scene->duration, job.frames.fps, &job.frames, error);
     if (status == PF_OK)
         status = pf_render_job_run(&job, cli, error);
     if (status == PF_OK)
-        report(cli, &job);
+        pf_cli_report_frames(cli, job.frames, !still && job.format < PF_PICTURE_GIF);
     return status;
 }
 

@@ -18,12 +18,13 @@ typedef struct pf_file_batch {
 /* Until the batch ends, Ctrl+C and the like only make pf_file_batch_advance fail. */
 void pf_file_batch_begin(pf_file_batch *batch, const pf_cli *cli, const pf_scene *scene);
 
-/* Opens the file with this name, or for this frame: shot.png gives shot_0007.png. `file` lasts
- * until the next one is opened; close it with pf_output_close. */
+/* `file` lasts until the next one is opened; close it with pf_output_close. */
 pf_status pf_file_batch_open(pf_file_batch *batch, const char *path, pf_output **file,
                              pf_error *error);
-pf_status pf_file_batch_open_frame(pf_file_batch *batch, int frame, pf_output **file,
-                                   pf_error *error);
+
+/* Advances to one of the frames and opens its file: shot_0007.png, or for a still shot.png. */
+pf_status pf_file_batch_open_frame(pf_file_batch *batch, pf_frames frames, int index,
+                                   pf_output **file, pf_error *error);
 
 /* Reports progress, and fails if the job was interrupted. */
 pf_status pf_file_batch_advance(const pf_file_batch *batch, int done, int count, pf_error *error);
@@ -31,7 +32,13 @@ pf_status pf_file_batch_advance(const pf_file_batch *batch, int done, int count,
 /* Keeps the files if `status` is PF_OK, and returns the outcome. */
 pf_status pf_file_batch_end(pf_file_batch *batch, pf_status status, pf_error *error);
 
-/* Says on standard output which numbered files were written. */
-void pf_cli_report_frames(pf_cli *cli, pf_frames frames);
+/* Refuses a --time that does not name one still. */
+pf_status pf_cli_check_still(pf_cli *cli, pf_error *error);
+
+/* That of the still, or of one of the frames. */
+double pf_cli_frame_time(const pf_cli *cli, pf_frames frames, int index);
+
+/* Says on standard output what was written. */
+void pf_cli_report_frames(pf_cli *cli, pf_frames frames, bool numbered);
 
 #endif

@@ -28,9 +28,8 @@ typedef struct job_run {
 /* `index` counts from the job's first frame. */
 static pf_view view_of(const job_run *run, int index)
 {
-    const pf_render_job *job = run->job;
-    double time = job->still ? job->still_time : (job->frames.first + index) / job->frames.fps;
-    pf_view view = pf_shot_view(run->shot, time);
+    pf_view view =
+        pf_shot_view(run->shot, pf_cli_frame_time(run->batch.cli, run->job->frames, index));
     if (run->trail) {
         pf_trail_show_path(run->trail, &view);
         pf_trail_show_ghosts(run->trail, &view);
@@ -40,17 +39,6 @@ static pf_view view_of(const job_run *run, int index)
         view.grid = view.shadow = false;
     }
     return view;
-}
-
-static pf_status open_frame(job_run *run, int index, pf_output **file, pf_error *error)
-{
-    const pf_frames *frames = &run->job->frames;
-    pf_status status = pf_file_batch_advance(&run->batch, index, frames->count, error);
-    if (status != PF_OK)
-        return status;
-    return run->job->still
-               ? pf_file_batch_open(&run->batch, run->options->output, file, error)
-               : pf_file_batch_open_frame(&run->batch, frames->first + index, file, error);
 }
 
 static pf_status start_drawing(job_run *run, pf_error *error)
@@ -77,7 +65,7 @@ static pf_status write_pngs(job_run *run, pf_error *error)
     pf_status status = PF_OK;
     for (int i = 0; i < run->job->frames.count && status == PF_OK; i++) {
         pf_output *file = NULL;
-        status = open_frame(run, i, &file, error);
+        status = pf_file_batch_open_frame(&run->batch, run->job->frames, i, &file, error);
         if (status == PF_OK)
             status = draw(run, i, error);
         if (status == PF_OK)
@@ -162,7 +150,7 @@ static pf_status write_povs(job_run *run, pf_error *error)
     for (int i = 0; i < run->job->frames.count && status == PF_OK; i++) {
         pf_view view = view_of(run, i);
         pf_output *file = NULL;
-        status = open_frame(run, i, &file, error);
+        status = pf_file_batch_open_frame(&run->batch, run->job->frames, i, &file, error);
         if (status == PF_OK)
             status = pf_figure_pose(&figure, &view, error);
         if (status == PF_OK) {

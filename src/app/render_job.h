@@ -9,7 +9,7 @@
 typedef enum pf_picture_format {
     PF_PICTURE_PNG,
     PF_PICTURE_POV,
-    PF_PICTURE_GIF,
+    PF_PICTURE_GIF, /* this and the next are movies */
     PF_PICTURE_MP4,
     PF_PICTURE_FORMAT_COUNT
 } pf_picture_format;
@@ -19,11 +19,9 @@ typedef struct pf_render_job {
     pf_picture_format format;
     pf_shot_desc shot;
     pf_frames frames; /* a still has one */
-    bool still;
-    double still_time;
 } pf_render_job;
 
-/* Writes the command's output, as its --transparent and --trail ask. */
+/* Writes the command's output, as its --time, --transparent and --trail ask. */
 pf_status pf_render_job_run(const pf_render_job *job, const pf_cli *cli, pf_error *error);
 
 /* By its extension; PF_PICTURE_FORMAT_COUNT for any other. */

@@ -73,14 +73,15 @@ static void write_studio(const pov_writer *writer)
                      "#default { finish { ambient 0.18 diffuse 1 } }\n");
 }
 
-/* A pool of light that fades into the background, and the grid on it. */
+/* A pool of light that fades into the background, and every fifth line of the grid. */
 static void write_ground(const pov_writer *writer)
 {
     const pf_view *view = writer->view;
     pf_grid grid = pf_grid_lay(view);
     pf_text_format(writer->out, "#declare Reach = %s;\n#declare Cell = %s;\n",
-                   NUMBER(pf_ground_reach(view)), NUMBER(1 / grid.cells_in_unit));
-    write_vec3(writer->out, "#declare Corner = ", (pf_vec3){-grid.first[0], 0, -grid.first[1]});
+                   NUMBER(pf_ground_reach(view)), NUMBER(5 / grid.cells_in_unit));
+    write_vec3(writer->out,
+               "#declare Corner = ", (pf_vec3){-grid.first[0] / 5, 0, -grid.first[1] / 5});
     pf_text_format(
         writer->out,
         ";\n#declare Line = function(x) { select(abs(x - floor(x + 0.5)) - 0.012, 1, 0) }\n"
@@ -177,7 +178,7 @@ static void finish_unlit(pf_text *out, pf_rgba color)
 {
     float rgba[4];
     pf_rgba_unpack(color, rgba);
-    rgba[3] = 1 - rgba[3];
+    rgba[3] = 1 - rgba[3] * rgba[3]; /* thinner, since every layer shows and light adds linearly */
     write_vector(out, "  pigment { srgbt ", rgba, 4);
     pf_text_add(out, " } finish { ambient 1 diffuse 0 } no_shadow }\n");
 }

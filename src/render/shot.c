@@ -110,12 +110,26 @@ static bool is_flat_drawing(pf_shot *shot, look *looks, int count)
     return whole.max.z - whole.min.z <= 1e-4f * pf_box_extent(whole);
 }
 
-static void settle_angles(pf_shot *shot)
+static float width_seen_from(pf_shot *shot, float yaw, look *looks, int count)
+{
+    shot->camera.yaw = yaw;
+    pf_box whole = take_looks(shot, looks, pf_min_int(count, FEWEST_LOOKS));
+    return whole.max.x - whole.min.x;
+}
+
+/* Of the two three-quarter views, the usual one, unless it would look along the motion. */
+static void settle_angles(pf_shot *shot, look *looks, int count)
 {
     pf_shot_desc *desc = &shot->desc;
-    if (!desc->has_angles) {
-        desc->yaw = shot->flat ? 0 : PF_THREE_QUARTER_YAW;
-        desc->pitch = shot->flat ? 0 : PF_THREE_QUARTER_PITCH;
+    if (!desc->has_angles && !shot->flat) {
+        float yaw = PF_THREE_QUARTER_YAW;
+        float usual = width_seen_from(shot, yaw, looks, count);
+        bool travels = usual > 2 * shot->scene->character->size;
+        desc->yaw =
+            travels && width_seen_from(shot, -yaw, looks, count) > 1.2f * usual ? -yaw : yaw;
+        desc->pitch = PF_THREE_QUARTER_PITCH;
+    } else if (!desc->has_angles) {
+        desc->yaw = desc->pitch = 0;
     }
     desc->has_angles = true;
     shot->camera.yaw = desc->yaw;
@@ -189,7 +203,7 @@ static void aim(pf_shot *shot, const look *looks, int count, pf_box whole)
 static void plan(pf_shot *shot, look *looks, int count)
 {
     shot->flat = is_flat_drawing(shot, looks, count);
-    settle_angles(shot);
+    settle_angles(shot, looks, count);
     pf_box whole = take_looks(shot, looks, count);
     pf_vec3 foot =
         pf_vec3_scale(pf_camera_sky(&shot->camera), pf_box_is_empty(whole) ? 0 : whole.min.y);

@@ -11,7 +11,7 @@ enum {
     PATH_POINTS = 4000 /* unless there are more keys */
 };
 
-static const pf_rgba path_color = 0xf0c864e0, ghost_color = 0xa8c4ec48;
+static const pf_rgba path_color = 0xf0c864e0, ghost_color = 0xb4d0f458;
 static const float path_width_share = 0.55f; /* of an outline's */
 
 static int earlier_first(const void *first, const void *second)
@@ -20,22 +20,25 @@ static int earlier_first(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-static bool repeats_times(const pf_clip *clip, int track)
+/* On a path, the keys of a shape that changes meanwhile are left out. */
+static int keys_to_gather(const pf_clip *clip, int index, bool on_path)
 {
-    return track > 0 && clip->tracks[track].times == clip->tracks[track - 1].times;
+    const pf_track *track = &clip->tracks[index];
+    bool repeats = index > 0 && track->times == track[-1].times;
+    return repeats || (on_path && track->channel == PF_WEIGHTS) ? 0 : track->key_count;
 }
 
-static bool gather_key_times(pf_trail *trail, const pf_clip *clip)
+static bool gather_key_times(pf_trail *trail, const pf_clip *clip, bool on_path)
 {
     size_t count = 0;
     for (int i = 0; i < clip->track_count; i++)
-        count += repeats_times(clip, i) ? 0 : (size_t)clip->tracks[i].key_count;
+        count += (size_t)keys_to_gather(clip, i, on_path);
     double *times = trail->key_times = PF_NEW(trail, double, count);
     if (!times)
         return false;
     count = 0;
     for (int i = 0; i < clip->track_count; i++)
-        for (int key = 0; !repeats_times(clip, i) && key < clip->tracks[i].key_count; key++)
+        for (int key = 0; key < keys_to_gather(clip, i, on_path); key++)
             times[count++] = clip->tracks[i].times[key];
     qsort(times, count, sizeof *times, earlier_first);
     for (size_t i = 0; i < count; i++)
@@ -66,9 +69,7 @@ static int first_moved_joint(const pf_clip *clip)
     int first = -1;
     for (int i = 0; i < clip->track_count; i++) {
         const pf_track *track = &clip->tracks[i];
-        bool moves = false;
-        for (int at = 3; track->channel == PF_TRANSLATION && at < 3 * track->key_count; at++)
-            moves |= track->values[at] != track->values[at % 3];
+        bool moves = track->channel == PF_TRANSLATION && pf_track_spread(track) > 0;
         if (moves && track->joint >= 0 && (first < 0 || track->joint < first))
             first = track->joint;
     }
@@ -93,7 +94,7 @@ static bool trace_path(pf_trail *trail, pf_shot *shot, int joint)
 static bool follow_clip(pf_trail *trail, pf_shot *shot, const pf_clip *clip)
 {
     int joint = first_moved_joint(clip);
-    return gather_key_times(trail, clip) && place_ghosts(trail, shot) &&
+    return gather_key_times(trail, clip, joint >= 0) && place_ghosts(trail, shot) &&
            (joint < 0 || trail->key_count < 2 || trace_path(trail, shot, joint));
 }
 

@@ -67,15 +67,21 @@ static pf_status attach_clips(pf_scene *scene, const pf_attachment *attachment,
     if (!source->clip_count)
         return pf_fail(error, PF_INVALID, "has no clips to attach");
     int end = attachment->source_name ? first + 1 : source->clip_count;
+    bool unlike = false;
     for (int i = first; i < end && status == PF_OK; i++) {
         pf_clip *clip = NULL;
-        status = pf_clip_refit(source->clips[i].clip, source, scene, &clip, error);
+        status = pf_clip_refit(source->clips[i].clip, source, scene, &clip, &unlike, error);
         if (status == PF_OK && !scene->character_missing)
             status = report_strangers(attachment, source->clips[i].name, clip, reporter, error);
         if (status == PF_OK)
             status = add_entry(scene, attachment, source, i, clip, error);
         pf_shared_release(clip);
     }
+    if (status == PF_OK && unlike)
+        pf_warn(reporter,
+                "%s: its rig has neither the character's joint axes nor its rest pose, so limbs "
+                "may twist; export both from the same rig",
+                attachment->path);
     return status;
 }
 

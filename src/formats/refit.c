@@ -8,6 +8,9 @@
 
 /* Bones within this factor in length are taken for another build of body, not another unit. */
 #define SAME_UNIT_FACTOR 2.0f
+/* Bones that point within about this many radians of each other agree. */
+#define SAME_DIRECTION 0.01f
+#define OTHER_DIRECTION 0.2f
 
 /* One of the two files. */
 typedef struct rig {
@@ -16,6 +19,19 @@ typedef struct rig {
     bool *moved;   /* for each joint */
     float unit;
 } rig;
+
+typedef struct rig_pair {
+    rig from, to;
+    bool axes_differ; /* as after a trip through BVH, or through a program that turns bones */
+    bool unlike;      /* neither their axes nor their rest poses agree */
+} rig_pair;
+
+/* A key becomes before x key x turn_after, and a scale is multiplied by `growth`. */
+typedef struct change {
+    pf_transform before;
+    pf_quat turn_after;
+    pf_vec3 growth;
+} change;
 
 static bool measure_rig(void *scratch, const pf_scene *scene, const pf_clip *clip, rig *measured)
 {
@@ -31,112 +47,146 @@ static bool measure_rig(void *scratch, const pf_scene *scene, const pf_clip *cli
     return true;
 }
 
-static int parent_of(const rig *side, int joint)
+static const pf_joint *joint_of(const rig *side, int joint)
 {
-    return side->character->skeleton.joints[joint].parent;
+    return &side->character->skeleton.joints[joint];
 }
 
 /* True if the parents are one joint of the rig, and not just each file's wrapper round it. */
-static bool have_same_parent(const rig *from, int source, const rig *to, int target)
+static bool have_same_parent(const rig_pair *rigs, int source, int target)
 {
-    source = parent_of(from, source);
-    target = parent_of(to, target);
-    return source >= 0 && target >= 0 && (from->moved[source] || parent_of(from, source) >= 0) &&
-           strcmp(pf_name_without_namespace(from->character->skeleton.joints[source].name),
-                  pf_name_without_namespace(to->character->skeleton.joints[target].name)) == 0;
+    source = joint_of(&rigs->from, source)->parent;
+    target = joint_of(&rigs->to, target)->parent;
+    return source >= 0 && target >= 0 &&
+           (rigs->from.moved[source] || joint_of(&rigs->from, source)->parent >= 0) &&
+           strcmp(pf_name_without_namespace(joint_of(&rigs->from, source)->name),
+                  pf_name_without_namespace(joint_of(&rigs->to, target)->name)) == 0;
 }
 
-static float bone_length(const rig *side, int joint)
+/* From the joint's parent to the joint, upright. */
+static pf_vec3 bone(const rig *side, int joint)
 {
-    return pf_vec3_distance(pf_mat4_column(&side->rest[joint], 3),
-                            pf_mat4_column(&side->rest[parent_of(side, joint)], 3));
+    pf_vec3 start = pf_mat4_column(&side->rest[joint_of(side, joint)->parent], 3);
+    return pf_quat_rotate(side->character->to_y_up,
+                          pf_vec3_sub(pf_mat4_column(&side->rest[joint], 3), start));
 }
 
-/* Where a file does not state its unit, the bones that both have show it. */
-static void settle_units(rig *from, const pf_clip *clip, rig *to, const pf_clip *bound)
+static float misalignment(pf_vec3 a, pf_vec3 b)
 {
-    if (from->unit > 0 && to->unit > 0)
-        return;
-    float source_length = 0, target_length = 0;
+    return pf_vec3_distance(pf_vec3_normalize(a), pf_vec3_normalize(b));
+}
+
+/* The bones that both files have show the unit, where one does not state it. They also show
+ * whether the joints have the same axes, in which case each bone lies the same way in its parent's
+ * space whatever the pose, or only the same pose, in which case it does so in the world. */
+static void compare_bones(rig_pair *rigs, const pf_clip *clip, const pf_clip *bound)
+{
+    float source_length = 0, target_length = 0, local_misfit = 0, world_misfit = 0;
     for (int i = 0; i < clip->track_count; i++) {
         int source = clip->tracks[i].joint, target = bound->tracks[i].joint;
-        if (source >= 0 && target >= 0 && have_same_parent(from, source, to, target)) {
-            source_length += bone_length(from, source);
-            target_length += bone_length(to, target);
-        }
+        if (source < 0 || target < 0 || !have_same_parent(rigs, source, target))
+            continue;
+        pf_vec3 ours = bone(&rigs->from, source), theirs = bone(&rigs->to, target);
+        float length = pf_vec3_length(theirs);
+        source_length += pf_vec3_length(ours);
+        target_length += length;
+        world_misfit += length * misalignment(ours, theirs);
+        local_misfit += length * misalignment(joint_of(&rigs->from, source)->rest.translation,
+                                              joint_of(&rigs->to, target)->rest.translation);
     }
+    rigs->axes_differ = local_misfit > 2 * world_misfit + SAME_DIRECTION * target_length;
+    rigs->unlike = pf_min(local_misfit, world_misfit) > OTHER_DIRECTION * target_length;
+    if (rigs->from.unit > 0 && rigs->to.unit > 0)
+        return;
     float ratio = source_length > 0 && target_length > 0 ? target_length / source_length : 1;
-    from->unit = ratio > SAME_UNIT_FACTOR || ratio < 1 / SAME_UNIT_FACTOR ? ratio : 1;
-    to->unit = 1;
+    rigs->from.unit = ratio > SAME_UNIT_FACTOR || ratio < 1 / SAME_UNIT_FACTOR ? ratio : 1;
+    rigs->to.unit = 1;
 }
 
-/* From the space that a joint moves in to an upright world that both files share. */
-static pf_mat4 parent_space(const rig *side, int joint)
+/* From a joint's space at rest, or the file's for -1, to an upright world that both files share. */
+static pf_mat4 space_of(const rig *side, int joint)
 {
     pf_mat4 upright = pf_transform_to_mat4(
         (pf_transform){{0, 0, 0}, side->character->to_y_up, {side->unit, side->unit, side->unit}});
-    int parent = parent_of(side, joint);
-    return parent < 0 ? upright : pf_mat4_mul(&upright, &side->rest[parent]);
+    return joint < 0 ? upright : pf_mat4_mul(&upright, &side->rest[joint]);
 }
 
-static pf_transform change_of_space(const rig *from, int source, const rig *to, int target)
+/* From the space of a joint of one rig to that of a joint of the other. */
+static pf_transform across(const rig_pair *rigs, int source, int target)
 {
-    pf_mat4 out = parent_space(from, source), in = parent_space(to, target);
+    pf_mat4 out = space_of(&rigs->from, source), in = space_of(&rigs->to, target);
     if (pf_transform_equal(pf_mat4_to_transform(&out), pf_mat4_to_transform(&in)))
         return PF_TRANSFORM_IDENTITY;
-    if (have_same_parent(from, source, to, target)) {
-        float ratio = cbrtf(fabsf(pf_mat4_determinant(&out) / pf_mat4_determinant(&in)));
-        ratio = isfinite(ratio) ? ratio : 1;
-        return (pf_transform){{0, 0, 0}, PF_QUAT_IDENTITY, {ratio, ratio, ratio}};
-    }
     in = pf_mat4_inverse(&in);
-    pf_mat4 across = pf_mat4_mul(&in, &out);
-    return pf_mat4_to_transform(&across);
+    pf_mat4 both = pf_mat4_mul(&in, &out);
+    return pf_mat4_to_transform(&both);
+}
+
+static change change_for(const rig_pair *rigs, int source, int target)
+{
+    const pf_joint *ours = joint_of(&rigs->from, source), *theirs = joint_of(&rigs->to, target);
+    change result = {across(rigs, ours->parent, theirs->parent), PF_QUAT_IDENTITY, {1, 1, 1}};
+    bool same_parent = have_same_parent(rigs, source, target);
+    if (same_parent)
+        result.before.translation = (pf_vec3){0, 0, 0};
+    if (same_parent && !rigs->axes_differ) {
+        pf_vec3 scale = result.before.scale;
+        float even = cbrtf(fabsf(scale.x * scale.y * scale.z));
+        result.before = (pf_transform){{0, 0, 0}, PF_QUAT_IDENTITY, {even, even, even}};
+        return result;
+    }
+    pf_transform own_scale = {{0, 0, 0}, PF_QUAT_IDENTITY, ours->rest.scale};
+    result.growth = pf_transform_inverse_point(own_scale, theirs->rest.scale);
+    if (rigs->axes_differ)
+        result.turn_after = pf_quat_inverse(across(rigs, source, target).rotation);
+    return result;
 }
 
 static const float *change_values(pf_clip *clip, const pf_track *track, const float *values,
-                                  int count, pf_transform change)
+                                  int count, change how)
 {
     float *changed = PF_NEW(clip, float, (size_t)count *(size_t)track->width);
     for (int i = 0; changed && i < count * track->width; i += track->width)
         if (track->channel == PF_ROTATION)
-            pf_quat_store(pf_quat_mul(change.rotation, pf_quat_load(values + i)), changed + i);
+            pf_quat_store(pf_quat_mul(pf_quat_mul(how.before.rotation, pf_quat_load(values + i)),
+                                      how.turn_after),
+                          changed + i);
+        else if (track->channel == PF_SCALE)
+            pf_vec3_store(pf_vec3_mul(how.growth, pf_vec3_load(values + i)), changed + i);
         else
-            pf_vec3_store(pf_transform_point(change, pf_vec3_load(values + i)), changed + i);
+            pf_vec3_store(pf_transform_point(how.before, pf_vec3_load(values + i)), changed + i);
     return changed;
 }
 
-static bool change_track(pf_clip *clip, pf_track *track, pf_transform change)
+static bool change_track(pf_clip *clip, pf_track *track, change how)
 {
-    if (track->channel > PF_ROTATION || pf_transform_equal(change, PF_TRANSFORM_IDENTITY))
-        return true;
-    track->values = change_values(clip, track, track->values, track->key_count, change);
+    track->values = change_values(clip, track, track->values, track->key_count, how);
     if (!track->tangents)
         return track->values != NULL;
-    change.translation = (pf_vec3){0, 0, 0};
-    track->tangents = change_values(clip, track, track->tangents, 2 * track->key_count, change);
+    how.before.translation = (pf_vec3){0, 0, 0};
+    track->tangents = change_values(clip, track, track->tangents, 2 * track->key_count, how);
     return track->values && track->tangents;
 }
 
-static bool change_tracks(void *scratch, const pf_clip *clip, const pf_scene *source_scene,
-                          const pf_scene *target_scene, pf_clip *bound)
+static bool change_tracks(void *scratch, const pf_clip *clip, const pf_scene *from,
+                          const pf_scene *to, pf_clip *bound, bool *unlike)
 {
-    rig from, to;
-    if (!measure_rig(scratch, source_scene, clip, &from) ||
-        !measure_rig(scratch, target_scene, bound, &to))
+    rig_pair rigs;
+    if (!measure_rig(scratch, from, clip, &rigs.from) || !measure_rig(scratch, to, bound, &rigs.to))
         return false;
-    settle_units(&from, clip, &to, bound);
+    compare_bones(&rigs, clip, bound);
+    *unlike = rigs.unlike;
     for (int i = 0; i < clip->track_count; i++) {
         int source = clip->tracks[i].joint, target = bound->tracks[i].joint;
-        if (source >= 0 && target >= 0 &&
-            !change_track(bound, &bound->tracks[i], change_of_space(&from, source, &to, target)))
+        if (source >= 0 && target >= 0 && clip->tracks[i].channel != PF_WEIGHTS &&
+            !change_track(bound, &bound->tracks[i], change_for(&rigs, source, target)))
             return false;
     }
     return true;
 }
 
 pf_status pf_clip_refit(const pf_clip *clip, const pf_scene *from, const pf_scene *to,
-                        pf_clip **refitted, pf_error *error)
+                        pf_clip **refitted, bool *unlike, pf_error *error)
 {
     const pf_skeleton *skeleton = &to->character->skeleton;
     pf_clip *bound;
@@ -145,7 +195,7 @@ pf_status pf_clip_refit(const pf_clip *clip, const pf_scene *from, const pf_scen
         return status;
     pf_clip *changed = pf_clip_derive(bound);
     void *scratch = pf_shared_create(0);
-    bool done = changed && scratch && change_tracks(scratch, clip, from, to, changed);
+    bool done = changed && scratch && change_tracks(scratch, clip, from, to, changed, unlike);
     pf_shared_release(scratch);
     pf_shared_release(bound);
     return pf_clip_hand_over(changed, done ? PF_OK : pf_fail_memory(error), skeleton, refitted,

@@ -5,8 +5,9 @@
 #include "scene/scene.h"
 
 /* As pf_clip_bind, also making up for the files' units, up axes, and whatever they put above the
- * joints that they share. The joints' own axes must agree. */
+ * joints that they share. Where the joints' own axes differ, the rest poses must agree; `unlike` is
+ * set if neither do. */
 pf_status pf_clip_refit(const pf_clip *clip, const pf_scene *from, const pf_scene *to,
-                        pf_clip **refitted, pf_error *error);
+                        pf_clip **refitted, bool *unlike, pf_error *error);
 
 #endif

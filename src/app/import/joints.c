@@ -16,12 +16,6 @@ typedef struct walk {
     PF_ARRAY(pf_joint) joints;
 } walk;
 
-/* NULL where assimp has made one up. */
-static const char *name_of(const struct aiNode *node)
-{
-    return strstr(node->mName.data, "$ColladaAutoName$") ? NULL : node->mName.data;
-}
-
 /* These undo a node's geometric transform for its children, which here never get it. */
 static bool undoes_geometry(const char *role)
 {
@@ -100,7 +94,7 @@ static int add_unscaling_joint(walk *state, const struct aiNode *child, int pare
                              .ignored = parent,
                              .is_added = true};
     char name[sizeof child->mName.data + sizeof "_unscale"];
-    snprintf(name, sizeof name, "%s_unscale", child->mName.data);
+    snprintf(name, sizeof name, "%s_unscale", pf_node_name(child));
     return append(state, &added, name, parent);
 }
 
@@ -115,7 +109,7 @@ static void add_joint(walk *state, waiting_node at)
         folded.ignored = at.parent;
         at.parent = add_unscaling_joint(state, at.node, at.parent);
     }
-    const char *name = name_of(at.named) ? name_of(at.named) : name_of(at.node);
+    const char *name = pf_node_name(at.named) ? pf_node_name(at.named) : pf_node_name(at.node);
     wait_for_children(state, at, append(state, &folded, name, at.parent));
 }
 

@@ -1,5 +1,5 @@
 /* posefield-import: reads a file with assimp, and answers as formats/import.h describes. */
-#include "app/import/importer.h"
+#include "app/import/nodes.h"
 #include "base/filename.h"
 #include "base/number.h"
 #include "formats/format.h"
@@ -140,6 +140,8 @@ static pf_importer open_importer(const char *path)
     importer.kind = pf_filename_has_extension(path, ".fbx")   ? PF_IMPORT_FBX
                     : pf_filename_has_extension(path, ".dae") ? PF_IMPORT_COLLADA
                                                               : PF_IMPORT_GLB;
+    if (importer.kind == PF_IMPORT_FBX)
+        pf_nodes_number(input.bytes, input.size);
     /* COLLADA's ids are unique, so they bind the animation; its names need not be. */
     bool collada = importer.kind == PF_IMPORT_COLLADA;
     importer.source = read_with_assimp(importer.kind, &input, false);

@@ -1,8 +1,10 @@
 #include "app/import/nodes.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define SCALE_NOISE 1e-4f
+#define NUMBER_MARK "#"
 
 enum {
     FBX_INHERIT_WITHOUT_SCALE = 2
@@ -24,6 +26,31 @@ double pf_import_setting(const struct aiMetadata *settings, const char *name, do
     return fallback;
 }
 
+void pf_nodes_number(char *fbx, size_t size)
+{
+    static const char binary_start[] = "Kaydara FBX Binary", class[] = "Model";
+    /* A binary file has the name, two bytes and the class; a text file has "Model::name". */
+    bool binary = strncmp(fbx, binary_start, strlen(binary_start)) == 0;
+    const char *pattern = binary ? "\0\1Model" : "\"Model::";
+    size_t before = binary ? 2 : 1, length = binary ? sizeof "\0\1Model" - 1 : strlen(pattern);
+    uint16_t number = 0;
+    for (char *at = fbx; (at = memmem(at, size - (size_t)(at - fbx), pattern, length));
+         at += length) {
+        char tag[sizeof class];
+        snprintf(tag, sizeof tag, NUMBER_MARK "%04x", number++);
+        memcpy(at + before, tag, sizeof class - 1);
+    }
+}
+
+const char *pf_node_name(const struct aiNode *node)
+{
+    const char *name = node->mName.data;
+    size_t tag = strlen(NUMBER_MARK "0000::");
+    if (name[0] == NUMBER_MARK[0] && strstr(name, "::") == name + tag - strlen("::"))
+        return name + tag;
+    return strstr(name, "$ColladaAutoName$") ? NULL : name;
+}
+
 const char *pf_node_role(const struct aiNode *node)
 {
     static const char link_tag[] = "_$AssimpFbx$_";
@@ -39,18 +66,17 @@ static const struct aiNode *own_node(const struct aiNode *node)
 }
 
 /* 3ds Max aims each camera and light at such a node, and may export both as plain nodes. */
-static bool is_target_of(const struct aiString *target, const struct aiString *name)
+static bool is_target_of(const char *target, const char *name)
 {
-    return target->length == name->length + strlen(".Target") &&
-           strncmp(target->data, name->data, name->length) == 0 &&
-           strcmp(target->data + name->length, ".Target") == 0;
+    size_t length = strlen(name);
+    return strncmp(target, name, length) == 0 && strcmp(target + length, ".Target") == 0;
 }
 
-static bool aims_or_is_aimed_at(const struct aiNode *root, const struct aiString *name)
+static bool aims_or_is_aimed_at(const struct aiNode *root, const char *name)
 {
-    for (unsigned i = 0; i < root->mNumChildren; i++) {
-        const struct aiString *other = &own_node(root->mChildren[i])->mName;
-        if (is_target_of(other, name) || is_target_of(name, other))
+    for (unsigned i = 0; name && i < root->mNumChildren; i++) {
+        const char *other = pf_node_name(own_node(root->mChildren[i]));
+        if (other && (is_target_of(other, name) || is_target_of(name, other)))
             return true;
     }
     return false;
@@ -68,7 +94,7 @@ bool pf_node_is_scenery(const struct aiScene *scene, const struct aiNode *node)
     for (unsigned i = 0; i < scene->mNumLights; i++)
         if (strcmp(node->mName.data, scene->mLights[i]->mName.data) == 0)
             return true;
-    return at_top && aims_or_is_aimed_at(scene->mRootNode, &node->mName);
+    return at_top && aims_or_is_aimed_at(scene->mRootNode, pf_node_name(node));
 }
 
 bool pf_is_unit_scale(pf_vec3 scale)

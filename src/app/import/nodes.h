@@ -4,6 +4,13 @@
 
 #include "app/import/importer.h"
 
+/* assimp tells an FBX file's nodes apart by name alone, and so mixes up the motion of a bone and a
+ * mesh that share one. This numbers them in the file's bytes, in place of their class, "Model". */
+void pf_nodes_number(char *fbx, size_t size);
+
+/* Without that number. NULL where assimp has made a name up. */
+const char *pf_node_name(const struct aiNode *node);
+
 /* For a node that assimp added, its part in an FBX transform, such as "PreRotation"; else NULL. */
 const char *pf_node_role(const struct aiNode *node);
 

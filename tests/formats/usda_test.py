@@ -1,0 +1,72 @@
+"""USD text, judged by OpenUSD where POSEFIELD_USD_PYTHON names a Python that has it."""
+
+import json
+import math
+import os
+import subprocess
+from pathlib import Path
+
+from support.gltf_files import png, puppet
+from support.performances import perform_on
+from support.poses import PoseTest
+from support.programs import POSES, corpus, main
+
+NAMES = ["1 a/b", "1_a:b", 'say "hi"\\\n@é']
+ODD_SCENE = {"posefield": 1, "character": {"joints": [
+    {"name": name, "translation": [1, 0, 0], **({"parent": NAMES[0]} if index else {})}
+    for index, name in enumerate(NAMES)]}}
+
+
+class Text(PoseTest):
+    def test_layer_states_its_unit_axis_and_rate(self):
+        path = self.write("a.keys", "0 0 0 0 0 1 0 0\n1 4 0 0 0 1 0 180\n")
+        self.posefield("convert", path, "--unit", 0.01, "--fps", 2, "-o", "a.usda")
+        text = (self.folder / "a.usda").read_text()
+        for line in ["metersPerUnit = 0.01", 'upAxis = "Y"', "timeCodesPerSecond = 2",
+                     "endTimeCode = 2", "1: [(2, 0, 0)],"]:
+            self.assertIn(f" {line}\n", text)
+
+    def test_names_become_distinct_identifiers(self):
+        self.posefield("convert", self.write("2 odd.posefield", ODD_SCENE), "-o", "a.usda")
+        text = (self.folder / "a.usda").read_text()
+        self.assertIn('def SkelRoot "_2_odd"', text)
+        self.assertIn('joints = ["_1_a_b", "_1_a_b/_1_a_b_2", "_1_a_b/say__hi______"]', text)
+        self.assertIn(r'"say \042hi\042\134\012@é"', text)
+
+    def test_texture_is_saved_beside_it(self):
+        self.posefield("convert", self.write("a.glb", puppet().glb()), "--clip", 0, "-o", "a.usda")
+        (image,) = self.folder.glob("a_*.png")
+        self.assertEqual(image.read_bytes(), png())
+        self.assertIn(f"@./{image.name}@", (self.folder / "a.usda").read_text())
+
+
+class OpenUsd(PoseTest):
+    def setUp(self):
+        if "POSEFIELD_USD_PYTHON" not in os.environ:
+            self.skipTest("POSEFIELD_USD_PYTHON is not set")
+        super().setUp()
+
+    def assert_plays_alike(self, *sources):
+        outputs = [self.folder / f"{index}.usda" for index in range(len(sources))]
+        for source, output in zip(sources, outputs):
+            self.posefield("convert", source, "-o", output)
+        query = [os.environ["POSEFIELD_USD_PYTHON"], Path(__file__).with_name("usd_query.py"), "0.7"]
+        answers = subprocess.check_output(query + outputs, text=True).splitlines()
+        for source, answer in zip(sources, map(json.loads, answers), strict=True):
+            (ours,) = self.sample(source, "--time", answer["time"], "--bounds")
+            tolerance = 5e-4 * math.dist(*ours["bounds"])
+            for joint in ours["joints"]:
+                self.assert_near(answer["joints"][joint["name"]], joint["position"], tolerance)
+            for theirs, corner in zip(answer["bounds"] or [], ours["bounds"]):
+                self.assert_near(theirs, corner, tolerance)
+
+    def test_skins_morphs_shapes_and_odd_names(self):
+        self.assert_plays_alike(self.write("a.glb", puppet().glb()), POSES / "teddy-dance.posefield",
+                                self.write("odd.posefield", ODD_SCENE))
+
+    def test_performances_on_real_characters(self):
+        names = ["gltf/Fox.glb", "gltf/KayKit_Knight.glb", "fbx/blender_sausage_7400_binary.fbx"]
+        self.assert_plays_alike(*(perform_on(self, corpus(name)) for name in names))
+
+
+main()

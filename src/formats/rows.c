@@ -132,6 +132,8 @@ static row_reading read_cells(pf_span line, bool decimal_commas, double *values,
         if (result.count < room)
             values[result.count] = value;
     }
+    for (int i = result.count; i < room; i++)
+        values[i] = 0;
     return result;
 }
 

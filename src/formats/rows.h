@@ -21,8 +21,8 @@ pf_status pf_rows_open(pf_rows *rows, const char *bytes, size_t size, pf_error *
 /* The next line with anything on it but a comment, without blanks and separators at its end. */
 bool pf_rows_line(pf_rows *rows, pf_span *line);
 
-/* Reads a line, or what is left of one, into room for `shape->most` values. A title or header
- * gives a count of 0. Errors start with the line's number. */
+/* Reads a line, or what is left of one, into room for `shape->most` values, which are 0 past its
+ * end. A title or header gives a count of 0. Errors start with the line's number. */
 pf_status pf_rows_scan(pf_rows *rows, pf_span line, const pf_row_shape *shape, double *values,
                        int *count, pf_error *error);
 

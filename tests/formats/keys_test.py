@@ -77,7 +77,7 @@ class WholeCharacterKeys(PoseTest):
         self.assert_same_poses(self.sample("b.keys"), self.sample("a.keys", "--rotation", "bezier"))
 
     def test_names_its_character_from_another_folder_and_holds_morphs(self):
-        character = self.write("rigs/my puppet.glb", puppet().glb())
+        character = self.write("rigs/my puppet.glb", puppet().binary())
         (self.folder / "out").mkdir()
         self.posefield("convert", character, "--clip", 0, "--fps", 10, "-o", "out/a.keys")
         text = (self.folder / "out/a.keys").read_text()

@@ -34,7 +34,7 @@ class Text(PoseTest):
         self.assertIn(r'"say \042hi\042\134\012@é"', text)
 
     def test_texture_is_saved_beside_it(self):
-        self.posefield("convert", self.write("a.glb", puppet().glb()), "--clip", 0, "-o", "a.usda")
+        self.posefield("convert", self.write("a.glb", puppet().binary()), "--clip", 0, "-o", "a.usda")
         (image,) = self.folder.glob("a_*.png")
         self.assertEqual(image.read_bytes(), png())
         self.assertIn(f"@./{image.name}@", (self.folder / "a.usda").read_text())
@@ -61,7 +61,7 @@ class OpenUsd(PoseTest):
                 self.assert_near(theirs, corner, tolerance)
 
     def test_skins_morphs_shapes_and_odd_names(self):
-        self.assert_plays_alike(self.write("a.glb", puppet().glb()), POSES / "teddy-dance.posefield",
+        self.assert_plays_alike(self.write("a.glb", puppet().binary()), POSES / "teddy-dance.posefield",
                                 self.write("odd.posefield", ODD_SCENE))
 
     def test_performances_on_real_characters(self):

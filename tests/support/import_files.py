@@ -75,7 +75,7 @@ def collada(texture):
 <COLLADA xmlns="http://www.collada.org/2005/11/COLLADASchema" version="1.4.1">
 <asset><unit meter="0.0254"/><up_axis>Z_UP</up_axis></asset>
 <library_images><image id="picture"><init_from>{texture}</init_from></image></library_images>
-<library_effects><effect id="effect"><profile_COMMON><technique sid="common"><lambert><diffuse>
+<library_effects><effect id="effect"><profile_COMMON><technique sid="common"><lambert><emission><color> 0 0 0 1 </color></emission><diffuse>
   <texture texture="picture" texcoord="uv"/></diffuse></lambert></technique></profile_COMMON></effect></library_effects>
 <library_materials><material id="paint"><instance_effect url="#effect"/></material></library_materials>
 <library_geometries><geometry id="shape"><mesh>

@@ -70,6 +70,8 @@ double pf_import_setting(const struct aiMetadata *settings, const char *name, do
 /* The joint's transform, given those of its own links and of the joint whose scale it ignores. */
 pf_transform pf_import_ignore_scale(const pf_import_joint *joint, pf_transform own, pf_vec3 scale);
 
+void pf_import_tidy_collada(pf_text *text);
+
 /* The steps, in order. */
 void pf_import_joints(pf_importer *importer);
 void pf_import_materials(pf_importer *importer);

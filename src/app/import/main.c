@@ -142,6 +142,8 @@ static pf_importer open_importer(const char *path)
                                                               : PF_IMPORT_GLB;
     if (importer.kind == PF_IMPORT_FBX)
         pf_nodes_number(input.bytes, input.size);
+    if (importer.kind == PF_IMPORT_COLLADA)
+        pf_import_tidy_collada(&input);
     /* COLLADA's ids are unique, so they bind the animation; its names need not be. */
     bool collada = importer.kind == PF_IMPORT_COLLADA;
     importer.source = read_with_assimp(importer.kind, &input, false);

@@ -1,0 +1,28 @@
+/* Valid COLLADA that assimp would misread, put in a form that it reads. */
+#include "app/import/importer.h"
+#include "base/lines.h"
+
+#include <string.h>
+
+/* A skin may leave this out, and assimp then takes it for zeros. One that follows replaces it. */
+static const char no_bind_shape[] =
+    "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
+
+void pf_import_tidy_collada(pf_text *text)
+{
+    pf_text tidy = {0};
+    pf_span rest = {text->bytes, text->bytes + text->size};
+    for (const char *end; (end = memchr(rest.start, '>', pf_span_length(rest)));) {
+        pf_span piece = {rest.start, end + 1};
+        pf_text_bytes(&tidy, piece.start, pf_span_length(piece));
+        if (memmem(piece.start, pf_span_length(piece), "<skin ", strlen("<skin ")))
+            pf_text_add(&tidy, no_bind_shape);
+        /* It refuses some lists of numbers that start with a space. */
+        rest.start = piece.end;
+        pf_span_skip_blanks(&rest);
+    }
+    pf_text_bytes(&tidy, rest.start, pf_span_length(rest));
+    pf_import_need(!tidy.failure);
+    pf_text_free(text);
+    *text = tidy;
+}

@@ -7,6 +7,9 @@ if(NOT ASSIMP_FOUND)
 endif()
 
 file(GLOB import_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
-add_executable(posefield-import ${import_sources})
+add_executable(posefield-import ${import_sources} $<TARGET_OBJECTS:one_blas_thread>)
 target_include_directories(posefield-import PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(posefield-import PRIVATE posefield PkgConfig::ASSIMP)
+# AddressSanitizer reserves terabytes, so no limit on memory can hold beside it.
+target_compile_definitions(posefield-import PRIVATE
+                           PF_LIMITS_MEMORY=$<NOT:$<BOOL:${POSEFIELD_SANITIZE}>>)

@@ -16,19 +16,27 @@
 enum {
     BASE_SECONDS = 20,
     BYTES_A_SECOND = 1 << 19,
+    BASE_MEMORY = 1 << 30,
+    MEMORY_FOR_EACH_BYTE = 1000, /* each morph target becomes a whole unwelded mesh */
     UNIT_DIGITS = 6
 };
 
 #define METRES_A_CENTIMETRE 0.01
 
-/* A damaged file can send assimp round a loop for ever. */
-static void limit_time(size_t file_size)
+static void lower_limit(int resource, rlim_t most)
 {
     struct rlimit limit;
-    rlim_t seconds = BASE_SECONDS + file_size / BYTES_A_SECOND;
-    if (getrlimit(RLIMIT_CPU, &limit) == 0 && seconds < limit.rlim_cur)
-        setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, limit.rlim_max});
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    if (getrlimit(resource, &limit) == 0 && most < limit.rlim_cur)
+        setrlimit(resource, &(struct rlimit){most, limit.rlim_max});
+}
+
+/* A damaged file can send assimp round a loop for ever, and it trusts the counts that it reads. */
+static void limit_resources(size_t file_size)
+{
+    lower_limit(RLIMIT_CPU, BASE_SECONDS + file_size / BYTES_A_SECOND);
+    lower_limit(RLIMIT_CORE, 0);
+    if (PF_LIMITS_MEMORY)
+        lower_limit(RLIMIT_DATA, BASE_MEMORY + (rlim_t)file_size * MEMORY_FOR_EACH_BYTE);
 }
 
 static void read_input(pf_text *input)
@@ -136,7 +144,7 @@ static pf_importer open_importer(const char *path)
     pf_import_need(importer.character);
     pf_text input = {0};
     read_input(&input);
-    limit_time(input.size);
+    limit_resources(input.size);
     importer.kind = pf_filename_has_extension(path, ".fbx")   ? PF_IMPORT_FBX
                     : pf_filename_has_extension(path, ".dae") ? PF_IMPORT_COLLADA
                                                               : PF_IMPORT_GLB;

@@ -3,8 +3,8 @@
 #define PF_FORMATS_BVH_BVH_H
 
 #include "base/array.h"
-#include "base/lines.h"
 #include "formats/format.h"
+#include "formats/rows.h"
 #include "math/lanes.h"
 
 /* An End Site is a joint named after its parent and this. */
@@ -31,14 +31,11 @@ typedef struct pf_bvh_header {
     double frame_time;
 } pf_bvh_header;
 
-/* True if the word is one number that a float can hold, with a decimal point or comma. */
-bool pf_bvh_number(pf_span word, double *value);
-
 /* Reads up to the first row of motion. The joints' names belong to the shared object `owner`. */
 pf_status pf_bvh_read_header(pf_lines *lines, void *owner, pf_bvh_header *header, pf_error *error);
 
 /* Fills the clip from the remaining lines. */
-pf_status pf_bvh_read_motion(pf_lines *lines, const pf_bvh_header *header,
+pf_status pf_bvh_read_motion(pf_rows *rows, const pf_bvh_header *header,
                              const pf_skeleton *skeleton, pf_clip *clip,
                              const pf_reporter *reporter, pf_error *error);
 

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static pf_status add_clip(pf_lines *lines, const pf_bvh_header *header, const pf_source *source,
+static pf_status add_clip(pf_rows *rows, const pf_bvh_header *header, const pf_source *source,
                           pf_scene *scene, pf_error *error)
 {
     const pf_skeleton *skeleton = &scene->character->skeleton;
@@ -12,7 +12,7 @@ static pf_status add_clip(pf_lines *lines, const pf_bvh_header *header, const pf
     if (header->frame_time >= PF_BVH_LEAST_FRAME_TIME)
         scene->fps = clip->fps = 1 / header->frame_time;
     pf_status status =
-        pf_bvh_read_motion(lines, header, skeleton, clip, &source->options->reporter, error);
+        pf_bvh_read_motion(rows, header, skeleton, clip, &source->options->reporter, error);
     if (status == PF_OK)
         status = pf_clip_finish(clip, skeleton, error);
     if (status == PF_OK && clip->track_count &&
@@ -38,17 +38,17 @@ static pf_status set_character(const pf_bvh_header *header, pf_character *charac
 
 pf_status pf_bvh_read(const pf_source *source, pf_scene *scene, pf_error *error)
 {
-    pf_lines lines;
+    pf_rows rows;
     pf_bvh_header header = {0};
     pf_character *character = pf_character_create();
-    pf_status status = character ? pf_lines_open(&lines, source->bytes, source->size, error)
-                                 : pf_fail_memory(error);
+    pf_status status =
+        character ? pf_rows_open(&rows, source->bytes, source->size, error) : pf_fail_memory(error);
     if (status == PF_OK)
-        status = pf_bvh_read_header(&lines, character, &header, error);
+        status = pf_bvh_read_header(&rows.lines, character, &header, error);
     if (status == PF_OK)
         status = set_character(&header, character, scene, error);
     if (status == PF_OK && header.columns.count)
-        status = add_clip(&lines, &header, source, scene, error);
+        status = add_clip(&rows, &header, source, scene, error);
     pf_shared_release(character);
     free(header.joints.items);
     free(header.columns.items);

@@ -1,5 +1,4 @@
 /* The HIERARCHY of a BVH file, and the two lines after MOTION. */
-#include "base/number.h"
 #include "formats/bvh/bvh.h"
 #include "math/transform.h"
 
@@ -61,7 +60,11 @@ static pf_status expect(parser *in, const char *word)
 
 static pf_status read_number(parser *in, const char *meaning, double *value)
 {
-    return next_word(in) && pf_bvh_number(in->word, value) ? PF_OK : unexpected(in, meaning);
+    pf_rows row = {.started = true, .decimal_commas = true};
+    int count;
+    bool read = next_word(in) && pf_rows_scan(&row, in->word, &(pf_row_shape){meaning, 1, 1}, value,
+                                              &count, NULL) == PF_OK;
+    return read ? PF_OK : unexpected(in, meaning);
 }
 
 static pf_status read_count(parser *in, const char *meaning, double most, double *count)
@@ -112,7 +115,7 @@ static pf_status read_offset(parser *in)
 {
     float offset[3];
     for (int axis = 0; axis < 3; axis++) {
-        double value;
+        double value = 0;
         pf_status status = read_number(in, "a number of the OFFSET", &value);
         if (status != PF_OK)
             return status;
@@ -142,7 +145,7 @@ static pf_status read_channels(parser *in)
     const pf_bvh_header *header = in->header;
     if (header->columns.count && header->columns.items[header->columns.count - 1].joint >= in->open)
         return pf_fail(in->error, PF_INVALID, "a joint has one CHANNELS line, before its children");
-    double count;
+    double count = 0;
     pf_status status = read_count(in, "a count of channels from 0 to 9", MAX_CHANNELS, &count);
     for (int i = 0; status == PF_OK && i < count; i++)
         status = read_channel(in);

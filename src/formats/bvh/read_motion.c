@@ -3,9 +3,6 @@
 #include "formats/bvh/bvh.h"
 #include "math/quat.h"
 
-#include <float.h>
-#include <string.h>
-
 /* The columns of a track's joint. */
 typedef struct column_span {
     int first, count;
@@ -15,79 +12,17 @@ typedef struct motion {
     const pf_bvh_header *header;
     const pf_skeleton *skeleton;
     pf_clip *clip;
-    int row_count;
+    int row_room, row_count;
+    double *row;
     column_span *spans; /* for each track */
     float *batch;       /* PF_BVH_BATCH values for each column */
 } motion;
-
-bool pf_bvh_number(pf_span word, double *value)
-{
-    char pointed[64];
-    size_t length = pf_span_length(word);
-    const char *comma = memchr(word.start, ',', length);
-    if (comma && length <= sizeof pointed) {
-        memcpy(pointed, word.start, length);
-        pointed[comma - word.start] = '.';
-        word = (pf_span){pointed, pointed + length};
-    }
-    return pf_number_scan(word.start, word.end, value) == word.end && fabs(*value) <= FLT_MAX;
-}
-
-static bool is_gap(char letter)
-{
-    return pf_is_blank(letter) || letter == ';';
-}
-
-static bool skip_gaps(pf_span *line)
-{
-    while (line->start < line->end && is_gap(*line->start))
-        line->start++;
-    return line->start < line->end;
-}
-
-static bool next_row(pf_lines *lines, pf_span *row)
-{
-    while (pf_lines_next(lines, row))
-        if (skip_gaps(row))
-            return true;
-    return false;
-}
-
-static pf_status read_odd_number(pf_span *row, double *value, pf_error *error)
-{
-    pf_span word = {row->start, row->start};
-    while (word.end < row->end && !is_gap(*word.end))
-        word.end++;
-    row->start = word.end;
-    if (!pf_bvh_number(word, value))
-        return pf_fail(error, PF_INVALID, "expected a number, not \"%.*s\"", PF_SPAN_SHOWN(word));
-    return PF_OK;
-}
 
 /* A float would lose the fraction of an angle that has wound up over many turns. */
 static float to_float(const pf_bvh_column *column, double value)
 {
     return (float)(fabs(value) > 360 && column->channel == PF_ROTATION ? remainder(value, 360)
                                                                        : value);
-}
-
-static pf_status read_row(const motion *job, pf_span row, float *slots, pf_error *error)
-{
-    int count = 0, expected = job->header->columns.count;
-    for (; skip_gaps(&row); count++) {
-        double value;
-        const char *stop = pf_number_scan(row.start, row.end, &value);
-        if (stop && (stop == row.end || is_gap(*stop)) && fabs(value) <= FLT_MAX)
-            row.start = stop;
-        else if (read_odd_number(&row, &value, error) != PF_OK)
-            return PF_INVALID;
-        if (count < expected)
-            slots[count * PF_BVH_BATCH] = to_float(&job->header->columns.items[count], value);
-    }
-    if (count != expected)
-        return pf_fail(error, PF_INVALID, "the row has %d numbers, and the joints have %d channels",
-                       count, expected);
-    return PF_OK;
 }
 
 /* Each key takes the sign nearer to the one before, for players that do not look for the short way.
@@ -147,9 +82,8 @@ static bool add_joint_tracks(motion *job, column_span span, const double *times)
         pf_track *track = pf_clip_add_track(job->clip, job->skeleton, columns->joint, channel);
         if (!track)
             return false;
-        track->key_count = job->row_count;
         track->times = times;
-        track->values = PF_NEW(job->clip, float, (long)job->row_count * track->width);
+        track->values = PF_NEW(job->clip, float, (long)job->row_room * track->width);
         if (!track->values)
             return false;
     }
@@ -159,12 +93,13 @@ static bool add_joint_tracks(motion *job, column_span span, const double *times)
 static bool add_tracks(void *scratch, motion *job)
 {
     const pf_bvh_header *header = job->header;
-    double *times = PF_NEW(job->clip, double, job->row_count);
+    double *times = PF_NEW(job->clip, double, job->row_room);
     job->spans = PF_NEW(scratch, column_span, header->columns.count);
     job->batch = PF_NEW(scratch, float, header->columns.count *PF_BVH_BATCH);
-    if (!times || !job->spans || !job->batch)
+    job->row = PF_NEW(scratch, double, header->columns.count);
+    if (!times || !job->row || !job->spans || !job->batch)
         return false;
-    for (int row = 0; row < job->row_count; row++)
+    for (int row = 0; row < job->row_room; row++)
         times[row] = row * header->frame_time;
     for (int first = 0, next = 1; first < header->columns.count; next++) {
         if (next < header->columns.count &&
@@ -177,30 +112,36 @@ static bool add_tracks(void *scratch, motion *job)
     return true;
 }
 
-/* Stops after a row too short to be whole, so that memory is never taken for more than is there. */
-static int count_rows(pf_lines lines, int column_count)
+/* Lines too short to be a row are not counted, so memory is never taken for more than is there. */
+static int count_long_lines(pf_lines lines, int column_count)
 {
     int count = 0;
-    for (pf_span row; next_row(&lines, &row);) {
-        count++;
-        if (pf_span_length(row) < 2 * (size_t)column_count - 1)
-            break;
-    }
+    for (pf_span line; pf_lines_next(&lines, &line);)
+        count += pf_span_length(line) >= 2 * (size_t)column_count - 1;
     return count;
 }
 
-static pf_status read_rows(const motion *job, pf_lines *lines, pf_error *error)
+static pf_status read_rows(motion *job, pf_rows *rows, pf_error *error)
 {
-    pf_span row;
-    for (int index = 0; index < job->row_count && next_row(lines, &row); index++) {
-        int slot = index % PF_BVH_BATCH;
-        pf_status status = read_row(job, row, job->batch + slot, error);
+    const pf_bvh_column *columns = job->header->columns.items;
+    pf_row_shape shape = {"one for each channel", job->header->columns.count,
+                          job->header->columns.count};
+    for (;;) {
+        int count, slot = job->row_count % PF_BVH_BATCH;
+        pf_status status = pf_rows_next(rows, &shape, job->row, &count, error);
         if (status != PF_OK)
-            return pf_fail_within(error, status, "line %d", lines->number);
-        if (slot == PF_BVH_BATCH - 1 || index == job->row_count - 1)
-            store_batch(job, index - slot, slot + 1);
+            return status;
+        if (count && job->row_count * job->header->frame_time > PF_MAX_SECONDS)
+            return pf_rows_fail(rows, error, PF_LIMIT, "past the limit of 24 hours a clip");
+        for (int i = 0; i < count; i++)
+            job->batch[i * PF_BVH_BATCH + slot] = to_float(&columns[i], job->row[i]);
+        if (!count) {
+            store_batch(job, job->row_count - slot, slot);
+            return PF_OK;
+        }
+        if (++job->row_count % PF_BVH_BATCH == 0)
+            store_batch(job, job->row_count - PF_BVH_BATCH, PF_BVH_BATCH);
     }
-    return PF_OK;
 }
 
 static pf_status check_row_count(const motion *job, const pf_reporter *reporter, pf_error *error)
@@ -216,17 +157,18 @@ static pf_status check_row_count(const motion *job, const pf_reporter *reporter,
     return PF_OK;
 }
 
-pf_status pf_bvh_read_motion(pf_lines *lines, const pf_bvh_header *header,
+pf_status pf_bvh_read_motion(pf_rows *rows, const pf_bvh_header *header,
                              const pf_skeleton *skeleton, pf_clip *clip,
                              const pf_reporter *reporter, pf_error *error)
 {
-    motion job = {header, skeleton, clip, .row_count = count_rows(*lines, header->columns.count)};
-    if ((job.row_count - 1) * header->frame_time > PF_MAX_SECONDS)
-        return pf_fail(error, PF_LIMIT, "line %d: the motion is past the limit of 24 hours a clip",
-                       lines->number);
+    motion job = {header, skeleton, clip,
+                  .row_room = count_long_lines(rows->lines, header->columns.count)};
     void *scratch = pf_shared_create(0);
-    bool ready = scratch && (!job.row_count || add_tracks(scratch, &job));
-    pf_status status = ready ? read_rows(&job, lines, error) : pf_fail_memory(error);
+    pf_status status =
+        scratch && add_tracks(scratch, &job) ? read_rows(&job, rows, error) : pf_fail_memory(error);
     pf_shared_release(scratch);
+    for (int i = 0; i < clip->track_count; i++)
+        clip->tracks[i].key_count = job.row_count;
+    clip->track_count = job.row_count ? clip->track_count : 0;
     return status == PF_OK ? check_row_count(&job, reporter, error) : status;
 }

@@ -153,12 +153,17 @@ static pf_status export_copy(pf_scene *scene, const pf_format *format, const cha
         scene->unit = options->unit;
     if (!scene->name || !scene->name[0])
         scene->name = "performance";
+    /* A saved scene lists its character's clips first, so it has to say that its own plays. */
+    bool saving = format->write == pf_scene_file_write;
+    if (saving && !pf_scene_has_performance(scene) && scene->character_path && scene->clip_count &&
+        scene->clips[0].origin == PF_CLIP_OWN)
+        scene->active_clip = scene->clips[0].name;
     pf_status status = pf_scene_restyle(scene, options, error);
     if (status == PF_OK)
         status = pf_scene_prepare(scene, error);
     if (status != PF_OK)
         return status;
-    if (format->write == pf_scene_file_write)
+    if (saving)
         return pf_scene_save(scene, path, error);
     return write_motion(&(pf_clip_export){scene, options, form_of(format), scene, report}, format,
                         path, error);

@@ -1,0 +1,52 @@
+/* Editing what a scene says about its character. See edit.h for the common contract. */
+#ifndef POSEFIELD_EDIT_CHARACTER_H
+#define POSEFIELD_EDIT_CHARACTER_H
+
+#include <posefield/edit_pose.h>
+#include <posefield/perform.h>
+
+/* A scene whose inline character is one joint, "root". */
+PF_API pf_status pf_edit_new_scene(pf_scene **scene, pf_error *error);
+
+/* Takes the character of `source`, a scene just loaded, with its clips. Keys are kept by name. */
+PF_API pf_status pf_edit_relink(pf_scene *scene, const pf_scene *source, pf_error *error);
+
+/* Frames a second, and metres in one unit for a character that does not say. Zero unsets. */
+PF_API pf_status pf_edit_rates(pf_scene *scene, double fps, double unit, pf_error *error);
+
+/* Limits one channel, in degrees or scene units from the rest pose. An open side is infinite. */
+PF_API pf_status pf_edit_limit(pf_scene *scene, pf_names joints, pf_wave_channel channel, float min,
+                               float max, pf_error *error);
+PF_API pf_status pf_edit_limits_clear(pf_scene *scene, pf_names joints, pf_error *error);
+
+/* Hides or shows the meshes on these joints. No joints means all of them. */
+PF_API pf_status pf_edit_meshes_hide(pf_scene *scene, pf_names joints, bool hidden,
+                                     pf_error *error);
+
+/* The rest are for inline characters; an imported hierarchy is read-only. */
+
+/* A NULL parent makes another root. */
+PF_API pf_status pf_edit_joint_add(pf_scene *scene, const char *name, const char *parent,
+                                   pf_vec3 translation, pf_error *error);
+
+/* Keys, clips and everything else that names the joint follow. */
+PF_API pf_status pf_edit_joint_rename(pf_scene *scene, const char *joint, const char *name,
+                                      pf_error *error);
+
+/* Deletes it with all that hangs from it. What keys say about them is kept. */
+PF_API pf_status pf_edit_joint_delete(pf_scene *scene, const char *joint, pf_error *error);
+
+/* Makes the pose being edited these joints' rest pose. */
+PF_API pf_status pf_edit_joint_rest(pf_scene *scene, const pf_instant *now, pf_names joints,
+                                    pf_error *error);
+
+/* `kind` is sphere, box, cone, cylinder, capsule or dome, and the scale of `place` is its size.
+ * `color` is sRGB, 0xRRGGBB. */
+PF_API pf_status pf_edit_shape_add(pf_scene *scene, const char *joint, const char *kind,
+                                   pf_transform place, unsigned color, pf_error *error);
+
+/* `index` counts the joint's shapes from 0; -1 is its last. */
+PF_API pf_status pf_edit_shape_delete(pf_scene *scene, const char *joint, int index,
+                                      pf_error *error);
+
+#endif

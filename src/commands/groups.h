@@ -1,0 +1,52 @@
+/* The parts of the command table, and shorthand for their rows. */
+#ifndef PF_COMMANDS_GROUPS_H
+#define PF_COMMANDS_GROUPS_H
+
+#include "commands/call.h"
+
+typedef struct pf_command_group {
+    const char *title;
+    const pf_command *commands;
+    int count;
+} pf_command_group;
+
+extern const pf_command_group pf_file_commands, pf_time_commands, pf_select_commands,
+    pf_pose_commands, pf_joint_commands, pf_key_commands, pf_control_commands, pf_take_commands,
+    pf_time_key_commands, pf_clip_commands, pf_oscillator_commands, pf_character_commands;
+
+/* In the manual's order, ended by NULL. */
+extern const pf_command_group *const pf_command_groups[];
+
+/* Shared by oscillators, limits and poses, in the order of pf_wave_channel. */
+#define PF_AXIS_CHANNELS "rx", "ry", "rz", "tx", "ty", "tz"
+
+#define PF_NEEDS(name, type, help)                                                                 \
+    {                                                                                              \
+        name, PF_TYPE_##type, PF_REQUIRED, help, NULL, NULL                                        \
+    }
+#define PF_MAYBE(name, type, help)                                                                 \
+    {                                                                                              \
+        name, PF_TYPE_##type, PF_OPTIONAL, help, NULL, NULL                                        \
+    }
+#define PF_DEFAULT(name, type, fallback, help)                                                     \
+    {                                                                                              \
+        name, PF_TYPE_##type, PF_REQUIRED, help, fallback, NULL                                    \
+    }
+#define PF_IF_SELECTED(name, type, help)                                                           \
+    {                                                                                              \
+        name, PF_TYPE_##type, PF_SELECTED, help, NULL, NULL                                        \
+    }
+#define PF_CHOICE(name, need, choices, fallback, help)                                             \
+    {                                                                                              \
+        name, PF_TYPE_CHOICE, need, help, fallback, choices                                        \
+    }
+
+#define PF_THE_JOINT PF_NEEDS("joint", JOINT, "the joint")
+#define PF_THE_JOINTS PF_NEEDS("joints", JOINTS, "the joints")
+#define PF_THE_CONTROL PF_NEEDS("control", CONTROL, "the control")
+#define PF_THE_CLIP PF_NEEDS("clip", CLIP, "the clip")
+#define PF_NEW_NAME PF_NEEDS("name", TEXT, "the new name")
+#define PF_ANY_NAME PF_MAYBE("name", TEXT, "its name; a free one if left out")
+#define PF_TOGGLE PF_MAYBE("on", SWITCH, "toggles if left out")
+
+#endif

@@ -9,19 +9,19 @@ enum {
     MOST_UNDO_STEPS = 1000
 };
 
-void pf_history_retire(pf_session *session, const void *object)
+void pf_session_retire(pf_session *session, const void *object)
 {
     if (object && !PF_PUSH(session->history->replaced, object))
         pf_shared_release(object);
 }
 
-void pf_history_show(pf_session *session, pf_state *state)
+void pf_session_show(pf_session *session, pf_state *state)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     pf_shared_retain(state);
     if (history->current)
         history->current->selection = session->selection;
-    pf_history_retire(session, history->current);
+    pf_session_retire(session, history->current);
     history->current = state;
     session->scene = state->scene;
     session->selection = state->selection;
@@ -31,18 +31,18 @@ void pf_history_show(pf_session *session, pf_state *state)
     session->changes++;
 }
 
-void pf_history_forget(pf_session *session, pf_undo_steps *steps)
+void pf_session_forget(pf_session *session, pf_undo_steps *steps)
 {
     while (steps->count)
-        pf_history_retire(session, steps->items[--steps->count].state);
+        pf_session_retire(session, steps->items[--steps->count].state);
 }
 
-void pf_history_push(pf_session *session, pf_state *before, const char *title)
+void pf_session_push(pf_session *session, pf_state *before, const char *title)
 {
     pf_undo_steps *undo = &session->history->undo;
-    pf_history_forget(session, &session->history->redo);
+    pf_session_forget(session, &session->history->redo);
     if (undo->count == MOST_UNDO_STEPS) {
-        pf_history_retire(session, undo->items[0].state);
+        pf_session_retire(session, undo->items[0].state);
         pf_array_remove(undo->items, &undo->count, 0, sizeof *undo->items);
     }
     if (PF_PUSH(*undo, (pf_undo_step){before, title}))
@@ -51,7 +51,7 @@ void pf_history_push(pf_session *session, pf_state *before, const char *title)
         pf_session_log(session, PF_LOG_WARNING, "out of memory: %s cannot be undone", title);
 }
 
-pf_status pf_history_step(pf_session *session, pf_undo_steps *from, pf_undo_steps *to,
+pf_status pf_session_step(pf_session *session, pf_undo_steps *from, pf_undo_steps *to,
                           pf_error *error)
 {
     pf_undo_step step = from->items[from->count - 1];
@@ -64,22 +64,22 @@ pf_status pf_history_step(pf_session *session, pf_undo_steps *from, pf_undo_step
     pf_state_follow(state, session);
     memcpy(state->held, step.state->held, (size_t)state->scene->control_count * sizeof(bool));
     state->revision = step.state->revision;
-    pf_history_show(session, state);
+    pf_session_show(session, state);
     pf_shared_release(state);
-    pf_history_retire(session, step.state);
+    pf_session_retire(session, step.state);
     from->count--;
     return PF_OK;
 }
 
-void pf_history_mark_saved(pf_session *session, bool saved)
+void pf_session_mark_saved(pf_session *session, bool saved)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     history->saved_revision = saved ? history->current->revision : ++history->last_revision;
     session->unsaved = !saved;
     session->changes++;
 }
 
-pf_status pf_history_name_file(pf_session *session, const char *path, pf_error *error)
+pf_status pf_session_name_file(pf_session *session, const char *path, pf_error *error)
 {
     char *name = NULL;
     if (path) {
@@ -96,17 +96,17 @@ pf_status pf_history_name_file(pf_session *session, const char *path, pf_error *
     return PF_OK;
 }
 
-pf_status pf_history_restart(pf_session *session, const pf_scene *scene, const char *path,
+pf_status pf_session_restart(pf_session *session, const pf_scene *scene, const char *path,
                              pf_error *error)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     pf_state *state = pf_state_create(scene);
-    pf_status status = state ? pf_history_name_file(session, path, error) : pf_fail_memory(error);
+    pf_status status = state ? pf_session_name_file(session, path, error) : pf_fail_memory(error);
     if (status == PF_OK) {
-        pf_history_forget(session, &history->undo);
-        pf_history_forget(session, &history->redo);
+        pf_session_forget(session, &history->undo);
+        pf_session_forget(session, &history->redo);
         state->revision = history->saved_revision = ++history->last_revision;
-        pf_history_show(session, state);
+        pf_session_show(session, state);
         session->time = 0;
         session->has_range = false;
         session->documents++;

@@ -20,7 +20,7 @@ typedef struct pf_pending {
     char warning[256];
 } pf_pending;
 
-typedef struct pf_history {
+typedef struct pf_session_history {
     pf_state *current;
     pf_undo_steps undo, redo;
     PF_ARRAY(const void *) replaced; /* shared objects that wait for pf_session_collect */
@@ -31,31 +31,31 @@ typedef struct pf_history {
     bool time_is_due; /* the log needs time.set with `due_time` before its next line */
     double due_time;
     int script_depth;
-} pf_history;
+} pf_session_history;
 
 /* Makes `state` current, keeping a reference of its own. */
-void pf_history_show(pf_session *session, pf_state *state);
+void pf_session_show(pf_session *session, pf_state *state);
 
 /* Releases a shared object at the next pf_session_collect. */
-void pf_history_retire(pf_session *session, const void *object);
+void pf_session_retire(pf_session *session, const void *object);
 
 /* Makes the way back to `before` an undo step. */
-void pf_history_push(pf_session *session, pf_state *before, const char *title);
+void pf_session_push(pf_session *session, pf_state *before, const char *title);
 
 /* Takes the last step of `from`, and leaves the way back on `to`. */
-pf_status pf_history_step(pf_session *session, pf_undo_steps *from, pf_undo_steps *to,
+pf_status pf_session_step(pf_session *session, pf_undo_steps *from, pf_undo_steps *to,
                           pf_error *error);
 
 /* Starts afresh on another scene. `path` is the file it came from, or NULL. */
-pf_status pf_history_restart(pf_session *session, const pf_scene *scene, const char *path,
+pf_status pf_session_restart(pf_session *session, const pf_scene *scene, const char *path,
                              pf_error *error);
 
 /* Sets the session's paths from the file that it is now in, or from NULL. */
-pf_status pf_history_name_file(pf_session *session, const char *path, pf_error *error);
+pf_status pf_session_name_file(pf_session *session, const char *path, pf_error *error);
 
 /* Notes that the current state is, or is not, the one on disk. */
-void pf_history_mark_saved(pf_session *session, bool saved);
+void pf_session_mark_saved(pf_session *session, bool saved);
 
-void pf_history_forget(pf_session *session, pf_undo_steps *steps);
+void pf_session_forget(pf_session *session, pf_undo_steps *steps);
 
 #endif

@@ -26,7 +26,7 @@ static void hold_ball(pf_state *state, const pf_call *call)
 static pf_status show_edited(pf_call *call, pf_error *error)
 {
     pf_session *session = call->session;
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     pf_state *state = pf_state_create(call->scene);
     if (!state)
         return pf_fail_memory(error);
@@ -36,7 +36,7 @@ static pf_status show_edited(pf_call *call, pf_error *error)
     bool is_work =
         call->command->effect == PF_EDITS_SCENE || call->scene->unkeyed != session->scene->unkeyed;
     state->revision = is_work ? ++history->last_revision : history->current->revision;
-    pf_history_show(session, state);
+    pf_session_show(session, state);
     pf_shared_release(state);
     return PF_OK;
 }
@@ -88,7 +88,7 @@ static pf_status run_and_note(pf_call *call, bool shares_line, pf_pending *pendi
 static pf_status run_line(pf_session *session, const char *text, pf_pending *pending,
                           pf_error *error)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     if (history->time_moved) {
         history->time_is_due = true;
         history->due_time = session->time;
@@ -105,13 +105,13 @@ static pf_status run_line(pf_session *session, const char *text, pf_pending *pen
         pf_shared_release(call);
     }
     if (status != PF_OK && pending->title)
-        pf_history_show(session, pending->start);
+        pf_session_show(session, pending->start);
     return status;
 }
 
 static void log_due_time(pf_session *session)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     if (history->time_is_due)
         pf_session_log(session, PF_LOG_COMMAND, "time.set %s",
                        pf_double_text(history->due_time).text);
@@ -121,7 +121,7 @@ static void log_due_time(pf_session *session)
 static void record(pf_session *session, const pf_pending *pending)
 {
     if (pending->title)
-        pf_history_push(session, pending->start, pending->title);
+        pf_session_push(session, pending->start, pending->title);
     /* The lines of a script are in the log one by one, so the line that ran them stays out. */
     if (pending->line.size && strncmp(pending->line.bytes, "script.run ", 11) != 0) {
         log_due_time(session);
@@ -139,7 +139,7 @@ static pf_pending begin(pf_state *start)
 
 static void end(pf_session *session, pf_pending *pending)
 {
-    pf_history_retire(session, pending->start);
+    pf_session_retire(session, pending->start);
     pf_text_free(&pending->line);
     *pending = (pf_pending){0};
 }
@@ -174,7 +174,7 @@ bool pf_session_do(pf_session *session, const char *format, ...)
 
 static bool rerun(pf_session *session, const char *line)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     pf_pending *pending = &history->pending;
     if (!history->dragging)
         *pending = begin(history->current);
@@ -183,7 +183,7 @@ static bool rerun(pf_session *session, const char *line)
     pf_state *shown = history->current;
     pf_shared_retain(shown);
     if (shown != pending->start)
-        pf_history_show(session, pending->start);
+        pf_session_show(session, pending->start);
     pf_pending attempt = {.start = pending->start};
     pf_error error;
     bool worked = run_line(session, line, &attempt, &error) == PF_OK;
@@ -195,7 +195,7 @@ static bool rerun(pf_session *session, const char *line)
         pf_text_free(&attempt.line);
         pf_warn(&session->reporter, "%s", error.message);
         if (shown != history->current)
-            pf_history_show(session, shown);
+            pf_session_show(session, shown);
     }
     pf_shared_release(shown);
     return worked;
@@ -220,7 +220,7 @@ bool pf_session_is_dragging(const pf_session *session)
 
 void pf_session_commit(pf_session *session)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     if (!history->dragging)
         return;
     history->dragging = false;
@@ -230,12 +230,12 @@ void pf_session_commit(pf_session *session)
 
 void pf_session_cancel(pf_session *session)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     if (history->dragging && !history->pending.title) {
         pf_session_commit(session); /* it changed no scene, so there is nothing to go back to */
     } else if (history->dragging) {
         history->dragging = false;
-        pf_history_show(session, history->pending.start);
+        pf_session_show(session, history->pending.start);
         end(session, &history->pending);
     }
 }

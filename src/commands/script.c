@@ -11,7 +11,7 @@ enum {
 };
 
 /* Keeps what the caller may be looking at, and frees what the script itself has replaced. */
-static void collect_since(pf_history *history, int kept)
+static void collect_since(pf_session_history *history, int kept)
 {
     while (history->replaced.count > kept)
         pf_shared_release(history->replaced.items[--history->replaced.count]);
@@ -34,7 +34,7 @@ static pf_status run_lines(pf_session *session, char *bytes, size_t size, pf_err
 
 pf_status pf_script_run(pf_session *session, const char *path, pf_error *error)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     if (history->script_depth == DEEPEST_SCRIPT)
         return pf_fail(error, PF_LIMIT, "scripts run scripts more than %d deep", DEEPEST_SCRIPT);
     char *bytes;

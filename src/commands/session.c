@@ -48,10 +48,10 @@ pf_session *pf_session_create(void)
     if (!session)
         return NULL;
     session->reporter = (pf_reporter){warn, progress, session};
-    session->history = PF_NEW(session, pf_history, 1);
+    session->history = PF_NEW(session, pf_session_history, 1);
     pf_scene *scene = NULL;
     bool started = session->history && pf_edit_new_scene(&scene, NULL) == PF_OK &&
-                   pf_history_restart(session, scene, NULL, NULL) == PF_OK;
+                   pf_session_restart(session, scene, NULL, NULL) == PF_OK;
     pf_shared_release(scene);
     if (started)
         return session;
@@ -61,7 +61,7 @@ pf_session *pf_session_create(void)
 
 void pf_session_collect(pf_session *session)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     while (history->replaced.count)
         pf_shared_release(history->replaced.items[--history->replaced.count]);
 }
@@ -70,10 +70,10 @@ void pf_session_destroy(pf_session *session)
 {
     if (!session)
         return;
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     pf_session_cancel(session);
-    pf_history_forget(session, &history->undo);
-    pf_history_forget(session, &history->redo);
+    pf_session_forget(session, &history->undo);
+    pf_session_forget(session, &history->redo);
     pf_session_collect(session);
     pf_shared_release(history->current);
     free(history->undo.items);
@@ -96,7 +96,7 @@ static void release_balls(pf_state *state)
 
 void pf_session_set_time(pf_session *session, double time)
 {
-    pf_history *history = session->history;
+    pf_session_history *history = session->history;
     session->time = pf_clamp_double(time, 0, PF_MAX_SECONDS);
     release_balls(history->current);
     release_balls(history->pending.start);

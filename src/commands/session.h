@@ -81,7 +81,7 @@ typedef struct pf_session {
     pf_session_host host;
     pf_reporter reporter; /* logs warnings, and passes progress to the host */
 
-    struct pf_history *history;
+    struct pf_session_history *history;
 } pf_session;
 
 /* A session on an empty scene, or NULL. */

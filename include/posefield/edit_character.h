@@ -40,9 +40,17 @@ PF_API pf_status pf_edit_joint_delete(pf_scene *scene, const char *joint, pf_err
 PF_API pf_status pf_edit_joint_rest(pf_scene *scene, const pf_instant *now, pf_names joints,
                                     pf_error *error);
 
-/* `kind` is sphere, box, cone, cylinder, capsule or dome, and the scale of `place` is its size.
- * `color` is sRGB, 0xRRGGBB. */
-PF_API pf_status pf_edit_shape_add(pf_scene *scene, const char *joint, const char *kind,
+typedef enum pf_primitive {
+    PF_PRIMITIVE_SPHERE,
+    PF_PRIMITIVE_BOX,
+    PF_PRIMITIVE_CONE,
+    PF_PRIMITIVE_CYLINDER,
+    PF_PRIMITIVE_CAPSULE,
+    PF_PRIMITIVE_DOME
+} pf_primitive;
+
+/* The scale of `place` is the shape's size. `color` is sRGB, 0xRRGGBB. */
+PF_API pf_status pf_edit_shape_add(pf_scene *scene, const char *joint, pf_primitive kind,
                                    pf_transform place, unsigned color, pf_error *error);
 
 /* `index` counts the joint's shapes from 0; -1 is its last. */

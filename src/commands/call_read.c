@@ -1,5 +1,7 @@
 #include "commands/call.h"
 
+#include "base/spelling.h"
+
 #include <string.h>
 
 const char *pf_type_noun(pf_parameter_type type)
@@ -160,11 +162,17 @@ static pf_status read_name(pf_span *line, const pf_command **command, pf_error *
     while (name.end < line->end && !pf_is_blank(*name.end) && *name.end != ';')
         name.end++;
     line->start = name.end;
-    for (int i = 0; i < pf_command_count(); i++) {
-        *command = pf_command_at(i);
-        if (pf_span_is(name, (*command)->name))
-            return PF_OK;
-    }
+    char typed[64];
+    snprintf(typed, sizeof typed, "%.*s", PF_SPAN_SHOWN(name));
+    *command = pf_command_find(typed);
+    if (*command)
+        return PF_OK;
+    pf_spelling spelling = {.typed = typed};
+    for (int i = 0; i < pf_command_count(); i++)
+        pf_spelling_offer(&spelling, pf_command_at(i)->name);
+    if (spelling.best)
+        return pf_fail(error, PF_INVALID, "\"%s\" is not a command; did you mean %s?", typed,
+                       spelling.best);
     return pf_fail(error, PF_INVALID, "\"%.*s\" is not a command; docs/commands.md lists them",
                    PF_SPAN_SHOWN(name));
 }

@@ -1,4 +1,4 @@
-#include "commands/groups.h"
+#include "commands/table/groups.h"
 
 #include <string.h>
 

@@ -39,8 +39,8 @@ void pf_journal_end(pf_autosave *autosave);
 /* What a session that crashed left behind, such as "teddy.posefield, 2 January 15:04"; or NULL. */
 const char *pf_autosave_offer(const pf_autosave *autosave);
 
-/* Either opens that work as unsaved, with any take that was in progress, or deletes it. There may
- * then be another offer. */
+/* Either opens that work as unsaved, with any take that was in progress, or deletes it, after
+ * which there may be another offer. */
 pf_status pf_autosave_recover(pf_autosave *autosave, pf_error *error);
 void pf_autosave_decline(pf_autosave *autosave);
 

@@ -44,11 +44,11 @@ static pf_status show_edited(pf_call *call, pf_error *error)
 static pf_status run_call(pf_call *call, pf_error *error)
 {
     pf_session *session = call->session;
+    call->now = (pf_instant){.time = session->time, .held = session->held};
     if (!is_undo_step(call->command)) {
         session->changes++;
         return call->command->run(call, error);
     }
-    call->now = (pf_instant){.time = session->time, .held = session->held};
     pf_status status = pf_scene_copy(session->scene, &call->scene, error);
     if (status != PF_OK)
         return status;

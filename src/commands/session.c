@@ -1,5 +1,6 @@
 #include "commands/history.h"
 
+#include "base/filename.h"
 #include "scene/edit/stance.h"
 
 #include <stdarg.h>
@@ -57,6 +58,23 @@ pf_session *pf_session_create(void)
         return session;
     pf_shared_release(session);
     return NULL;
+}
+
+/* A file that is nothing but motion would open looking empty if that did not play. */
+static bool is_only_motion(const pf_scene *scene, const char *path)
+{
+    bool has_no_body = scene->character->mesh_count == 0 || !scene->character_path;
+    return path && !pf_filename_has_extension(path, ".posefield") && scene->clip_count > 0 &&
+           !pf_scene_has_performance(scene) &&
+           (has_no_body || !pf_filename_same(path, scene->character_path));
+}
+
+pf_status pf_session_open(pf_session *session, pf_scene *scene, const char *path, pf_error *error)
+{
+    pf_status status = is_only_motion(scene, path)
+                           ? pf_edit_clip_activate(scene, scene->clips[0].name, error)
+                           : PF_OK;
+    return status == PF_OK ? pf_session_restart(session, scene, path, error) : status;
 }
 
 void pf_session_collect(pf_session *session)

@@ -88,6 +88,9 @@ typedef struct pf_session {
 pf_session *pf_session_create(void);
 void pf_session_destroy(pf_session *session);
 
+/* Starts afresh on a scene just loaded from `path`, which may be NULL, as file.open does. */
+pf_status pf_session_open(pf_session *session, pf_scene *scene, const char *path, pf_error *error);
+
 /* Frees what commands have replaced. Call it between steps of the editor. */
 void pf_session_collect(pf_session *session);
 

@@ -1,8 +1,9 @@
 /* The parts of the command table, and shorthand for their rows. */
-#ifndef PF_COMMANDS_GROUPS_H
-#define PF_COMMANDS_GROUPS_H
+#ifndef PF_COMMANDS_TABLE_GROUPS_H
+#define PF_COMMANDS_TABLE_GROUPS_H
 
 #include "commands/call.h"
+#include "scene/edit/items.h"
 
 typedef struct pf_command_group {
     const char *title;
@@ -16,6 +17,13 @@ extern const pf_command_group pf_file_commands, pf_time_commands, pf_select_comm
 
 /* In the manual's order, ended by NULL. */
 extern const pf_command_group *const pf_command_groups[];
+
+/* Obstacles and values that several groups have. */
+const char *pf_without_active_clip(const pf_session *session);
+const char *pf_without_clips(const pf_session *session);
+pf_status pf_call_retiming(const pf_call *call, pf_retiming *retiming, pf_error *error);
+pf_placement pf_call_facing(const pf_call *call, pf_vec3 axes[2]);
+pf_limb pf_call_limb(const pf_call *call);
 
 /* Shared by oscillators, limits and poses, in the order of pf_wave_channel. */
 #define PF_AXIS_CHANNELS "rx", "ry", "rz", "tx", "ty", "tz"
@@ -48,5 +56,10 @@ extern const pf_command_group *const pf_command_groups[];
 #define PF_NEW_NAME PF_NEEDS("name", TEXT, "the new name")
 #define PF_ANY_NAME PF_MAYBE("name", TEXT, "its name; a free one if left out")
 #define PF_TOGGLE PF_MAYBE("on", SWITCH, "toggles if left out")
+
+#define PF_RIGHT PF_MAYBE("right", POINT, "the control's X axis in the world")
+#define PF_UP PF_MAYBE("up", POINT, "its Y axis")
+#define PF_CHAIN PF_MAYBE("chain", INTEGER, "joints above it that may turn, in place of ik.chain")
+#define PF_MAP PF_MAYBE("map", NUMBERS, "pairs of a scene time and the time that plays at it")
 
 #endif

@@ -73,9 +73,11 @@ typedef enum pf_key_join {
 PF_API pf_status pf_edit_time_keys_join(pf_scene *scene, const pf_key_span *span, pf_key_join join,
                                         pf_error *error);
 
-/* Sets one number (a pf_component) of the joint's key at this time, adding a key if need be. */
+/* Sets one number (a pf_component) of the joint's key at this time, adding a key if need be. A
+ * rotation keeps the other two of its Euler angles that are nearest to `near`, in degrees. */
 PF_API pf_status pf_edit_time_key_component(pf_scene *scene, const char *joint, int component,
-                                            double clip_time, float value, pf_error *error);
+                                            double clip_time, float value, pf_vec3 near,
+                                            pf_error *error);
 
 /* Copied time keys, which outlive their scene. */
 typedef struct pf_clip pf_time_keys;

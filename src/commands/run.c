@@ -224,6 +224,8 @@ void pf_session_commit(pf_session *session)
     if (!history->dragging)
         return;
     history->dragging = false;
+    if (history->time_moved)
+        pf_state_release_balls(history->current);
     record(session, &history->pending);
     end(session, &history->pending);
 }

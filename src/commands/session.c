@@ -106,18 +106,12 @@ void pf_session_destroy(pf_session *session)
     pf_shared_release(session);
 }
 
-static void release_balls(pf_state *state)
-{
-    if (state)
-        memset(state->held, 0, (size_t)state->scene->control_count * sizeof *state->held);
-}
-
 void pf_session_set_time(pf_session *session, double time)
 {
     pf_session_history *history = session->history;
     session->time = pf_clamp_double(time, 0, PF_MAX_SECONDS);
-    release_balls(history->current);
-    release_balls(history->pending.start);
+    /* A ball that is being dragged stays in the hand until the drag ends. */
+    pf_state_release_balls(history->dragging ? history->pending.start : history->current);
     history->time_moved = true;
     session->changes++;
 }

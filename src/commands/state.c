@@ -137,3 +137,8 @@ void pf_state_follow(pf_state *state, const pf_session *session)
             follow_control(state, i, session, old);
     }
 }
+
+void pf_state_release_balls(pf_state *state)
+{
+    memset(state->held, 0, (size_t)state->scene->control_count * sizeof *state->held);
+}

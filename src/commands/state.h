@@ -22,4 +22,6 @@ pf_state *pf_state_create(const pf_scene *scene);
  * in the state's scene becomes selected. */
 void pf_state_follow(pf_state *state, const pf_session *session);
 
+void pf_state_release_balls(pf_state *state);
+
 #endif

@@ -45,7 +45,7 @@ static pf_status step(pf_call *call, pf_error *error)
 /* The nearest key of a track on one side of `time`, or infinity on that side. */
 static double key_beside(const pf_track *track, double time, int direction)
 {
-    double fraction, from = time + direction * PF_SAME_TIME;
+    double fraction, from = time + direction * PF_SAME_KEY_TIME;
     int key = pf_times_locate(track->times, track->key_count, from, &fraction);
     key += direction > 0 && track->times[key] <= from;
     return key < track->key_count && direction * (track->times[key] - from) >= 0

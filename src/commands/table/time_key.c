@@ -119,7 +119,8 @@ static pf_status set_value(pf_call *call, pf_error *error)
     if (component == PF_COMPONENT_WEIGHT)
         component = index < 0 ? -1 : component + index;
     pf_status status = pf_edit_time_key_component(call->scene, span.joints.items[0], component, at,
-                                                  pf_call_float(call, "value"), error);
+                                                  pf_call_float(call, "value"),
+                                                  pf_call_point(call, "near"), error);
     return status == PF_OK && to != at
                ? pf_edit_time_keys_move(call->scene, &span, 1, to - at, error)
                : status;
@@ -166,7 +167,8 @@ static const pf_command commands[] = {
       PF_NEEDS("at", TIME, "seconds in the clip"),
       PF_CHOICE("channel", PF_REQUIRED, components, NULL, "the number"), PF_THE_JOINT,
       PF_DEFAULT("index", INTEGER, "0", "of a morph weight"),
-      PF_MAYBE("to", NUMBER, "a time to move the key to")}},
+      PF_MAYBE("to", NUMBER, "a time to move the key to"),
+      PF_MAYBE("near", POINT, "the key's Euler angles as they are shown")}},
 };
 /* clang-format on */
 

@@ -66,7 +66,7 @@ pf_status pf_component_channel(const pf_joint *joint, int component, pf_channel 
     return PF_OK;
 }
 
-void pf_component_set(int component, float value, float *floats)
+void pf_component_set(int component, float value, pf_vec3 near, float *floats)
 {
     if (component > PF_COMPONENT_RZ) {
         floats[component >= PF_COMPONENT_WEIGHT ? component - PF_COMPONENT_WEIGHT : component % 3] =
@@ -75,7 +75,7 @@ void pf_component_set(int component, float value, float *floats)
     }
     float angles[3];
     pf_quat before = pf_quat_load(floats);
-    pf_vec3_store(pf_quat_to_euler(before, pf_vec3_axis(component, value * PF_DEGREE)), angles);
+    pf_vec3_store(pf_quat_to_euler(before, pf_vec3_scale(near, PF_DEGREE)), angles);
     angles[component] = value * PF_DEGREE;
     pf_quat_store(pf_quat_align(pf_quat_from_euler(pf_vec3_load(angles)), before), floats);
 }

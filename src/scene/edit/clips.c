@@ -148,11 +148,11 @@ pf_status pf_edit_clip_retime(pf_scene *scene, pf_retiming retiming, pf_error *e
 static pf_status bake(pf_scene *scene, const pf_scene *source, double tolerance,
                       const pf_reporter *reporter, pf_clip **clip, pf_error *error)
 {
-    pf_bake_options options = {.reporter = reporter ? *reporter : (pf_reporter){0}};
+
     pf_reduce_options reduction = {
         .tolerance = tolerance < 0 ? PF_DEFAULT_TOLERANCE * scene->character->size : tolerance};
     pf_clip *dense;
-    pf_status status = pf_scene_bake(source, &options, &dense, error);
+    pf_status status = pf_scene_bake(source, NULL, reporter, &dense, error);
     if (status != PF_OK)
         return status;
     double reached;

@@ -36,12 +36,13 @@ static pf_status set_component(pf_stance *stance, int index, int component, floa
         return status;
     stance->unkeyed[index] |= 1u << channel;
     if (channel == PF_WEIGHTS) {
-        pf_component_set(component, value, &stance->pose->weights[joint->first_weight]);
+        pf_component_set(component, value, (pf_vec3){0},
+                         &stance->pose->weights[joint->first_weight]);
         return PF_OK;
     }
     float floats[4] = {0};
     pf_channel_get(stance->skeleton, stance->pose, index, channel, floats);
-    pf_component_set(component, value, floats);
+    pf_component_set(component, value, (pf_vec3){0}, floats);
     pf_transform local = pf_pose_get(stance->pose, index);
     if (channel == PF_ROTATION)
         local.rotation = pf_quat_load(floats);

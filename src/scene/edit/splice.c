@@ -40,14 +40,14 @@ static void merge(builder *keys, const pf_track *track, const pf_splice *splice)
         double arrival = next < incoming->key_count
                              ? fmax(incoming->times[next] * splice->factor + splice->offset, 0)
                              : INFINITY;
-        if (old == track->key_count || arrival <= track->times[old] + PF_SAME_TIME) {
+        if (old == track->key_count || arrival <= track->times[old] + PF_SAME_KEY_TIME) {
             add_key(keys, incoming, next++, arrival, splice->factor);
             landed = arrival;
             continue;
         }
         bool removed =
             old >= splice->first_removed && old < splice->first_removed + splice->removed_count;
-        if (!removed && track->times[old] > landed + PF_SAME_TIME)
+        if (!removed && track->times[old] > landed + PF_SAME_KEY_TIME)
             add_key(keys, track, old, track->times[old], 1);
         old++;
     }
@@ -74,7 +74,7 @@ pf_status pf_track_splice(pf_clip *clip, pf_track *track, const pf_splice *splic
 {
     const pf_track *incoming = &splice->incoming;
     if (incoming->key_count > 0 &&
-        !(incoming->times[0] * splice->factor + splice->offset > -PF_SAME_TIME))
+        !(incoming->times[0] * splice->factor + splice->offset > -PF_SAME_KEY_TIME))
         return pf_fail(error, PF_INVALID, "that would put a key before time 0");
     size_t room = (size_t)track->key_count + (size_t)incoming->key_count;
     size_t floats = room * (size_t)track->width;

@@ -67,7 +67,8 @@ enum {
 pf_status pf_component_channel(const pf_joint *joint, int component, pf_channel *channel,
                                pf_error *error);
 
-/* Sets one component in the floats of its channel. */
-void pf_component_set(int component, float value, float *floats);
+/* Sets one component in the floats of its channel. Of the Euler angles that a rotation has, the
+ * two that are kept are those nearest to `near`, in degrees. */
+void pf_component_set(int component, float value, pf_vec3 near, float *floats);
 
 #endif

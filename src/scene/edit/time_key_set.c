@@ -61,9 +61,10 @@ static pf_status put_key(draft *edited, pf_track *track, double time, float *val
     pf_splice splice = {.incoming = {.width = track->width, .key_count = 1}, .factor = 1};
     if (track->key_count > 0) {
         double fraction;
-        int near = pf_times_locate(track->times, track->key_count, time + PF_SAME_TIME, &fraction);
+        int near =
+            pf_times_locate(track->times, track->key_count, time + PF_SAME_KEY_TIME, &fraction);
         splice.incoming = pf_track_slice(track, near, 1);
-        if (fabs(track->times[near] - time) <= PF_SAME_TIME)
+        if (fabs(track->times[near] - time) <= PF_SAME_KEY_TIME)
             time = track->times[near];
         else if (track->tangents)
             splice.incoming.tangents = slope_at(edited->clip, track, time);
@@ -168,7 +169,7 @@ pf_status pf_edit_auto_key(pf_scene *scene, const pf_instant *now, pf_error *err
 }
 
 static pf_status key_component(draft *edited, int joint, int component, double time, float number,
-                               pf_error *error)
+                               pf_vec3 near, pf_error *error)
 {
     const pf_skeleton *skeleton = edited->skeleton;
     pf_channel channel;
@@ -183,12 +184,12 @@ static pf_status key_component(draft *edited, int joint, int component, double t
         pf_track_sample(track, &edited->clip->ease, time, value);
     else
         pf_channel_get(skeleton, skeleton->rest, joint, channel, value);
-    pf_component_set(component, number, value);
+    pf_component_set(component, number, near, value);
     return put_key(edited, track, time, value, error);
 }
 
 pf_status pf_edit_time_key_component(pf_scene *scene, const char *joint, int component,
-                                     double clip_time, float value, pf_error *error)
+                                     double clip_time, float value, pf_vec3 near, pf_error *error)
 {
     int index = pf_need_joint(scene, joint, error);
     if (index < 0)
@@ -196,7 +197,7 @@ pf_status pf_edit_time_key_component(pf_scene *scene, const char *joint, int com
     draft edited;
     pf_status status = open_draft(scene, &edited, error);
     if (status == PF_OK)
-        status = key_component(&edited, index, component, clip_time, value, error);
+        status = key_component(&edited, index, component, clip_time, value, near, error);
     return close_draft(scene, &edited, status, error);
 }
 

@@ -35,8 +35,8 @@ static pf_status change_tracks(const pf_scene *scene, pf_clip *clip, const pf_ke
     int copied = 0;
     for (int i = 0; status == PF_OK && i < clip->track_count; i++) {
         pf_track *track = &clip->tracks[i];
-        int first = count_before(track, span->from - PF_SAME_TIME);
-        int count = count_before(track, span->to + PF_SAME_TIME) - first;
+        int first = count_before(track, span->from - PF_SAME_KEY_TIME);
+        int count = count_before(track, span->to + PF_SAME_KEY_TIME) - first;
         if (count <= 0 || !(track->joint >= 0 ? chosen[track->joint] : span->joints.count == 0) ||
             (span->channels && !(span->channels & 1u << track->channel)))
             continue;

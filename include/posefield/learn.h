@@ -12,6 +12,8 @@ typedef struct pf_learn_options {
     int dimensions;   /* 2 (the default) or 3 */
     int clip_count;   /* 0 for all of the scene's clips */
     const int *clips; /* their indices; the take plays them one after another */
+    bool has_range;   /* learns from just `start` to `end` of each clip, moved to begin at 0 */
+    double start, end;
     pf_reporter reporter;
 } pf_learn_options;
 

@@ -6,27 +6,15 @@ enum {
     BATCH = 8
 };
 
-/* The weighted sum of the keys' rotation matrices, as nine independent products of their
- * quaternions. Four numbers a key are quicker to fetch than nine. */
+/* The weighted sum of the keys' rotation matrices. Their nine entries are made on the way, since
+ * four numbers a key are quicker to fetch. */
 PF_INLINE pf_products sum_rotations(const pf_row *keys, int lane, const float *weights, int count)
 {
     pf_products sum = {0};
-    for (int key = 0; key < count; key++, keys += 4) {
-        pf_floats x = pf_floats_load(&keys[0][lane]), y = pf_floats_load(&keys[1][lane]);
-        pf_floats z = pf_floats_load(&keys[2][lane]), w = pf_floats_load(&keys[3][lane]);
-        pf_floats part_x = weights[key] * x, part_y = weights[key] * y, part_z = weights[key] * z;
-        sum.xx += part_x * x;
-        sum.xy += part_x * y;
-        sum.xz += part_x * z;
-        sum.xw += part_x * w;
-        sum.yy += part_y * y;
-        sum.yz += part_y * z;
-        sum.yw += part_y * w;
-        sum.zz += part_z * z;
-        sum.zw += part_z * w;
-    }
-    sum.ww = (1 - sum.xx) - (sum.yy + sum.zz);
-    return sum;
+    for (int key = 0; key < count; key++)
+        sum = pf_products_add(sum, pf_quats_load(&keys[4 * key][lane], PF_BLOCK_JOINTS),
+                              pf_floats_all(weights[key]));
+    return pf_products_complete(sum);
 }
 
 PF_INLINE void copy_rows(const pf_row *from, int row_count, int lane, pf_row *to)

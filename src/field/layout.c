@@ -42,6 +42,15 @@ pf_layout_spacing pf_layout_measure(pf_layout layout)
     return (pf_layout_spacing){sqrt(most), sqrt(least), {first, second}};
 }
 
+pf_box pf_layout_box(pf_layout layout, float margin)
+{
+    pf_box box = pf_box_empty();
+    for (int key = 0; key < layout.count; key++)
+        box = pf_box_include(box, layout.markers[key]);
+    pf_vec3 reach = {margin, margin, layout.dimensions == 3 ? margin : 0};
+    return (pf_box){pf_vec3_sub(box.min, reach), pf_vec3_add(box.max, reach)};
+}
+
 int pf_layout_nearest(pf_layout layout, pf_vec3 place, int except, float *distance)
 {
     int nearest = -1;

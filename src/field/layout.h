@@ -2,7 +2,7 @@
 #ifndef PF_FIELD_LAYOUT_H
 #define PF_FIELD_LAYOUT_H
 
-#include <posefield/core.h>
+#include "math/vec3.h"
 
 /* The least distance between two markers, as a part of the diameter. */
 #define PF_LEAST_MARKER_GAP 1e-3f  /* that a field accepts */
@@ -20,6 +20,9 @@ typedef struct pf_layout_spacing {
 } pf_layout_spacing;
 
 pf_layout_spacing pf_layout_measure(pf_layout layout);
+
+/* Round the markers, and `margin` farther along each of the layout's axes. */
+pf_box pf_layout_box(pf_layout layout, float margin);
 
 /* The marker nearest to `place`, leaving out `except`, which may be -1; or -1 if there is none. */
 int pf_layout_nearest(pf_layout layout, pf_vec3 place, int except, float *distance);

@@ -11,7 +11,7 @@
 #ifndef PF_FIELD_NEAREST_ROTATION_H
 #define PF_FIELD_NEAREST_ROTATION_H
 
-#include "math/lanes_vector.h"
+#include "math/lanes_geometry.h"
 
 #include <float.h>
 
@@ -19,6 +19,28 @@
 typedef struct pf_products {
     pf_floats xx, yy, zz, ww, xy, xz, xw, yz, yw, zw;
 } pf_products;
+
+/* Adds one rotation's nine independent products. */
+PF_INLINE pf_products pf_products_add(pf_products sum, pf_quats q, pf_floats weight)
+{
+    pf_floats x = weight * q.x, y = weight * q.y, z = weight * q.z;
+    return (pf_products){.xx = sum.xx + x * q.x,
+                         .xy = sum.xy + x * q.y,
+                         .xz = sum.xz + x * q.z,
+                         .xw = sum.xw + x * q.w,
+                         .yy = sum.yy + y * q.y,
+                         .yz = sum.yz + y * q.z,
+                         .yw = sum.yw + y * q.w,
+                         .zz = sum.zz + z * q.z,
+                         .zw = sum.zw + z * q.w};
+}
+
+/* Fills in the tenth, once the weights sum to 1. */
+PF_INLINE pf_products pf_products_complete(pf_products sum)
+{
+    sum.ww = (1 - sum.xx) - (sum.yy + sum.zz);
+    return sum;
+}
 
 PF_INLINE pf_floats pf_products_trace(pf_products m)
 {

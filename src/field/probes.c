@@ -11,16 +11,6 @@ enum {
     MIDDLES_PER_KEY = 16 /* room for; real layouts have two to four */
 };
 
-static pf_box find_region(const pf_field *field)
-{
-    pf_box box = pf_box_empty();
-    for (int key = 0; key < field->layout.count; key++)
-        box = pf_box_include(box, field->layout.markers[key]);
-    float margin = region_margin * (float)field->weighting.diameter;
-    pf_vec3 reach = {margin, margin, field->layout.dimensions == 3 ? margin : 0};
-    return (pf_box){pf_vec3_sub(box.min, reach), pf_vec3_add(box.max, reach)};
-}
-
 /* Neighbours have no marker well inside the sphere between them. */
 static bool are_neighbours(pf_layout layout, int a, int b)
 {
@@ -50,7 +40,8 @@ bool pf_probes_create(pf_probes *probes, void *owner, const pf_field *field)
     int side = layout.dimensions == 3 ? GRID_SIDE_3D : GRID_SIDE_2D;
     int grid_count = side * side * (layout.dimensions == 3 ? side : 1);
     int room = layout.count * (1 + MIDDLES_PER_KEY);
-    *probes = (pf_probes){find_region(field), 0, PF_NEW(owner, pf_vec3, room + grid_count)};
+    *probes = (pf_probes){pf_layout_box(layout, region_margin * (float)field->weighting.diameter),
+                          0, PF_NEW(owner, pf_vec3, room + grid_count)};
     if (!probes->places)
         return false;
     for (int key = 0; key < layout.count; key++)

@@ -75,7 +75,7 @@ static bool invert_system(linear_system *system)
 static void add_to_term(pf_weighting *weighting, int term, const double *values, double factor)
 {
     for (int first = 0; first < weighting->key_count; first += PF_WEIGHT_TILE) {
-        double *row = &weighting->inverse[first * weighting->term_count + term * PF_WEIGHT_TILE];
+        double *row = pf_weighting_entry(weighting, term, first);
         for (int key = 0; key < pf_min_int(weighting->key_count - first, PF_WEIGHT_TILE); key++)
             row[key] += factor * values[first + key];
     }

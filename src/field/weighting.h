@@ -37,6 +37,13 @@ pf_status pf_weighting_fit(pf_weighting *weighting, void *owner, pf_layout layou
 PF_LANES_DECLARE(int, pf_weighting_evaluate,
                  (const pf_weighting *weighting, pf_vec3 ball, float *weights));
 
+static inline double *pf_weighting_entry(const pf_weighting *weighting, int term, int key)
+{
+    int in_tile = key % PF_WEIGHT_TILE;
+    return &weighting->inverse[(key - in_tile) * weighting->term_count + term * PF_WEIGHT_TILE +
+                               in_tile];
+}
+
 /* Where a coordinate is, in diameters from the centre. */
 static inline double pf_weighting_place(const pf_weighting *weighting, int axis, float value)
 {

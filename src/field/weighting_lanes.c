@@ -89,10 +89,8 @@ int PF_LANES_NAME(pf_weighting_evaluate)(const pf_weighting *weighting, pf_vec3 
         terms[keys + 1 + axis] = at[axis];
     terms[keys + PF_POLYNOMIAL_TERMS] = 0;
 
-    for (int key = 0; key < keys; key += SUMS * PF_DOUBLE_WIDTH) {
-        int in_tile = key % PF_WEIGHT_TILE;
-        sum_terms(&weighting->inverse[(key - in_tile) * weighting->term_count + in_tile], terms,
-                  weighting->term_count, &weights[key]);
-    }
+    for (int key = 0; key < keys; key += SUMS * PF_DOUBLE_WIDTH)
+        sum_terms(pf_weighting_entry(weighting, 0, key), terms, weighting->term_count,
+                  &weights[key]);
     return -1;
 }

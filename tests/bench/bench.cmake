@@ -10,6 +10,6 @@ list(TRANSFORM bench_groups REPLACE ".*/(.*)_bench\\.c" "GROUP(\\1)\n")
 string(JOIN "" bench_groups ${bench_groups})
 file(CONFIGURE OUTPUT bench_groups.h CONTENT "${bench_groups}")
 
-add_executable(posefield-bench ${bench_sources} ${PROJECT_SOURCE_DIR}/src/app/one_blas_thread.c)
+add_executable(posefield-bench ${bench_sources})
 target_include_directories(posefield-bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(posefield-bench PRIVATE test_support PkgConfig::CBLAS Threads::Threads)

@@ -1,0 +1,140 @@
+/* The steps are Adam's: Kingma and Ba, "Adam: A Method for Stochastic Optimization" (2015). */
+#include "learn/descent.h"
+
+#include "base/error.h"
+#include "base/shared.h"
+#include "learn/tether.h"
+
+/* The longest steps: in parts of a quaternion or a range, and in diameters. */
+static const float key_rate = 0.02f, marker_rate = 0.02f, ball_rate = 0.08f;
+static const float memory = 0.88f, square_memory = 0.98f, last_pace = 0.02f;
+
+/* In spreads, for the square of: speed over the limit, a change of velocity (both in diameters a
+ * second), and a shortfall found on patrol. */
+static const float speeding_fine = 0.05f, swerving_fine = 0.003f, flipping_fine = 50;
+
+enum {
+    STEPS_BETWEEN_TETHERS = 20,
+    PATROL = 192
+};
+
+/* A shared object. */
+typedef struct descent {
+    pf_draft *draft;
+    pf_unknowns gradient, mean, square;
+    pf_tether tether;
+    int step;
+    pf_vec3 patrol[PATROL];
+} descent;
+
+static void add_path_fines(const pf_draft *draft, pf_vec3 *slopes)
+{
+    const pf_lesson *lesson = draft->lesson;
+    const pf_vec3 *balls = draft->is.balls;
+    float limit = 0.95f * pf_draft_speed_limit(draft), last_rate = 0;
+    pf_vec3 last_velocity = {0, 0, 0};
+    for (int i = 1; i < lesson->frames.count; i++) {
+        float rate = 1 / (float)(lesson->times[i] - lesson->times[i - 1]);
+        pf_vec3 velocity = pf_vec3_scale(pf_vec3_sub(balls[i], balls[i - 1]), rate);
+        float speed = pf_vec3_length(velocity);
+        float excess = speed > limit ? 1 - limit / speed : 0;
+        pf_vec3 push = pf_vec3_scale(velocity, 2 * speeding_fine * lesson->spread * excess);
+        if (i > 1) {
+            pf_vec3 swerve = pf_vec3_scale(pf_vec3_sub(velocity, last_velocity),
+                                           2 * swerving_fine * lesson->spread);
+            push = pf_vec3_add(push, swerve);
+            slopes[i - 1] = pf_vec3_add_scaled(slopes[i - 1], swerve, -last_rate);
+            slopes[i - 2] = pf_vec3_add_scaled(slopes[i - 2], swerve, last_rate);
+        }
+        slopes[i] = pf_vec3_add_scaled(slopes[i], push, rate);
+        slopes[i - 1] = pf_vec3_add_scaled(slopes[i - 1], push, -rate);
+        last_velocity = velocity;
+        last_rate = rate;
+    }
+}
+
+/* Moves the unknowns from `first` to before `end`. */
+static void move(descent *with, const void *first, const void *end, float rate)
+{
+    float *values = with->draft->is.all, *means = with->mean.all, *squares = with->square.all;
+    const float *slopes = with->gradient.all;
+    float steps = (float)with->step + 1, least = 1e-4f * with->draft->lesson->spread;
+    rate *= sqrtf(1 - powf(square_memory, steps)) / (1 - powf(memory, steps));
+    for (ptrdiff_t i = (const float *)first - values; i < (const float *)end - values; i++) {
+        means[i] = pf_lerp(slopes[i], means[i], memory);
+        squares[i] = pf_lerp(slopes[i] * slopes[i], squares[i], square_memory);
+        values[i] -= rate * means[i] / (sqrtf(squares[i]) + least);
+    }
+}
+
+static void keep_balls_near(pf_draft *draft)
+{
+    pf_box region = pf_draft_region(draft);
+    for (int i = 0; i < draft->lesson->frames.count; i++)
+        draft->is.balls[i] = pf_vec3_min(pf_vec3_max(draft->is.balls[i], region.min), region.max);
+}
+
+/* Evenly spread from 0 to 1 on each axis, by Roberts's R3 sequence. */
+static pf_vec3 scatter(int index)
+{
+    const double steps[3] = {0.8191725133961645, 0.6710436067037893, 0.5497004779019703};
+    float point[3];
+    for (int axis = 0; axis < 3; axis++)
+        point[axis] = (float)(index * steps[axis] - floor(index * steps[axis]));
+    return pf_vec3_load(point);
+}
+
+/* New places at each step, alternately anywhere in the region and between two markers. */
+static pf_patrol plan_patrol(descent *with)
+{
+    const pf_draft *draft = with->draft;
+    pf_box region = pf_draft_region(draft);
+    float keys = (float)draft->key_count;
+    for (int i = 0; i < PATROL; i += 2) {
+        pf_vec3 at = scatter((with->step * PATROL + i) / 2);
+        with->patrol[i] =
+            pf_vec3_add(region.min, pf_vec3_mul(at, pf_vec3_sub(region.max, region.min)));
+        with->patrol[i + 1] =
+            pf_vec3_lerp(draft->is.markers[(int)(at.x * keys) % draft->key_count],
+                         draft->is.markers[(int)(at.y * keys) % draft->key_count], 0.5f);
+    }
+    float frames = (float)draft->lesson->frames.count;
+    return (pf_patrol){PATROL, with->patrol,
+                       flipping_fine * draft->lesson->spread * frames / PATROL};
+}
+
+static pf_status take_step(descent *with, float pace, float *loss, pf_error *error)
+{
+    pf_draft *draft = with->draft;
+    const pf_unknowns *is = &draft->is;
+    if (with->step % STEPS_BETWEEN_TETHERS == 0)
+        pf_tether_tie(&with->tether, draft);
+    *loss = PF_LANES_PICK(draft->lesson->frames.lanes,
+                          pf_draft_differentiate)(draft, plan_patrol(with), &with->gradient);
+    add_path_fines(draft, with->gradient.balls);
+    pf_tether_pull(&with->tether, draft, with->gradient.keys);
+    move(with, is->keys, is->markers, pace * key_rate);
+    move(with, is->markers, is->balls, pace * marker_rate);
+    move(with, is->balls, is->all + is->count, pace * ball_rate);
+    pf_tether_hold(&with->tether, draft);
+    keep_balls_near(draft);
+    return pf_draft_refit(draft, error);
+}
+
+pf_status pf_draft_descend(pf_draft *draft, int steps, float pace, float *loss, pf_error *error)
+{
+    descent *with = pf_shared_create(sizeof *with);
+    bool ready = with && pf_unknowns_init(&with->gradient, with, draft) &&
+                 pf_unknowns_init(&with->mean, with, draft) &&
+                 pf_unknowns_init(&with->square, with, draft) &&
+                 pf_tether_init(&with->tether, with, draft);
+    pf_status status = ready ? PF_OK : pf_fail_memory(error);
+    for (int step = 0; !status && step < steps; step++) {
+        with->draft = draft;
+        with->step = step;
+        float done = pf_smoothstep((float)step / (float)steps);
+        status = take_step(with, pf_lerp(pace, last_pace, done), loss, error);
+    }
+    pf_shared_release(with);
+    return status;
+}

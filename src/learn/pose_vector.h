@@ -1,0 +1,60 @@
+/* A vector of poses from a batch. Only for *_lanes.c. */
+#ifndef PF_LEARN_POSE_VECTOR_H
+#define PF_LEARN_POSE_VECTOR_H
+
+#include "learn/batch.h"
+#include "math/lanes_geometry.h"
+
+PF_INLINE pf_quats pf_quats_all(pf_quat q)
+{
+    return (pf_quats){pf_floats_all(q.x), pf_floats_all(q.y), pf_floats_all(q.z),
+                      pf_floats_all(q.w)};
+}
+
+PF_INLINE pf_vec3s pf_quats_rotate(pf_quats q, pf_vec3s v)
+{
+    pf_vec3s axis = {q.x, q.y, q.z}, twice = pf_vec3s_cross(axis, pf_vec3s_add(v, v));
+    return pf_vec3s_add(pf_vec3s_add_scaled(v, twice, q.w), pf_vec3s_cross(axis, twice));
+}
+
+/* Each lane's own number. */
+PF_INLINE pf_ints pf_ints_count(void)
+{
+    static const int32_t numbers[PF_TILE] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return pf_ints_load(numbers);
+}
+
+/* Where these are, in floats from a pose's first value. */
+PF_INLINE int pf_turn_offset(int turn)
+{
+    return 4 * turn * PF_TILE;
+}
+PF_INLINE int pf_number_offset(const pf_body *body, int number)
+{
+    return (4 * body->turn_count + number) * PF_TILE;
+}
+PF_INLINE int pf_position_offset(const pf_body *body, int bone)
+{
+    return (body->value_count + 3 * bone) * PF_TILE;
+}
+
+/* Writes the positions, and each bone's rotation in model space. */
+PF_INLINE void pf_place_bones(const pf_body *body, float *poses, pf_quats *rotations)
+{
+    for (int i = 0; i < body->bone_count; i++) {
+        const pf_bone *bone = &body->bones[i];
+        pf_quats rotation = bone->turn < 0
+                                ? pf_quats_all(bone->fixed)
+                                : pf_quats_load(poses + pf_turn_offset(bone->turn), PF_TILE);
+        pf_vec3s position = pf_vec3s_all(bone->offset);
+        if (bone->parent >= 0) {
+            pf_vec3s above = pf_vec3s_load(poses + pf_position_offset(body, bone->parent), PF_TILE);
+            position = pf_vec3s_add(above, pf_quats_rotate(rotations[bone->parent], position));
+            rotation = pf_quats_mul(rotations[bone->parent], rotation);
+        }
+        rotations[i] = rotation;
+        pf_vec3s_store(position, poses + pf_position_offset(body, i), PF_TILE);
+    }
+}
+
+#endif

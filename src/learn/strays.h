@@ -1,0 +1,11 @@
+/* Frames that are no part of the motion, such as an opening T-pose or a glitch. */
+#ifndef PF_LEARN_STRAYS_H
+#define PF_LEARN_STRAYS_H
+
+#include <stdbool.h>
+
+/* `changes[i]` is the joints' mean turn from frame i - 1 to frame i, in radians. Sets `stray` for
+ * each stray frame, which is never all of them. */
+void pf_strays_mark(const float *changes, int count, double frames_a_second, bool *stray);
+
+#endif

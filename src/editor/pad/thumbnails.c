@@ -1,0 +1,143 @@
+/* A small picture of each key's pose. */
+#include "base/recipe.h"
+#include "editor/pad/parts.h"
+#include "editor/viewport/colors.h"
+#include "rig/kinematics.h"
+
+enum {
+    MAX_THUMBNAILS = 64,
+    FIRST_VIEW_ID = 1
+};
+
+static const float smallest_side = 26, caption_height = 14;
+
+struct pf_thumbnails {
+    const pf_recipe *recipe;
+    pf_camera camera;
+    pf_pose *poses[MAX_THUMBNAILS];
+};
+
+static pf_recipe *recipe_of(const pf_scene *scene, const pf_control *control)
+{
+    pf_recipe *recipe = pf_recipe_create();
+    pf_recipe_add_object(recipe, scene->character);
+    for (int key = 0; key < control->key_count; key++)
+        pf_recipe_add_object(recipe, control->keys[key].pose);
+    return recipe;
+}
+
+/* One camera frames every pose, so that the pictures can be compared. */
+static bool pose_keys(struct pf_thumbnails *thumbnails, const pf_scene *scene,
+                      const pf_control *control)
+{
+    const pf_skeleton *skeleton = &scene->character->skeleton;
+    pf_mat4 *model = PF_NEW(thumbnails, pf_mat4, skeleton->joint_count);
+    pf_box box = pf_box_empty();
+    for (int key = 0; key < control->key_count; key++) {
+        pf_pose *pose = thumbnails->poses[key] = pf_pose_clone(thumbnails, skeleton->rest);
+        if (!pose || !model)
+            return false;
+        pf_key_pose_apply(control->keys[key].pose, skeleton, pose);
+        pf_skeleton_model_matrices(skeleton, pose, model);
+        box = pf_box_join(box, pf_drawn_bounds(scene, pose, model));
+    }
+    const float empty_corners = 0.8f; /* a figure does not fill the corners of its box */
+    thumbnails->camera = pf_camera_default(scene->character->to_y_up);
+    pf_camera_frame(&thumbnails->camera, (pf_screen){1, 1}, box);
+    thumbnails->camera.distance *= empty_corners;
+    return true;
+}
+
+static const struct pf_thumbnails *current(pf_pad *pad, const pf_scene *scene,
+                                           const pf_control *control)
+{
+    pf_recipe *recipe = recipe_of(scene, control);
+    if (!pad->thumbnails || !pf_recipe_same(recipe, pad->thumbnails->recipe)) {
+        pf_shared_release(pad->thumbnails);
+        struct pf_thumbnails *made = pad->thumbnails = pf_shared_create(sizeof *made);
+        if (made && pf_shared_hold(made, recipe) && pose_keys(made, scene, control))
+            made->recipe = recipe;
+    }
+    pf_shared_release(recipe);
+    return pad->thumbnails && pad->thumbnails->recipe ? pad->thumbnails : NULL;
+}
+
+/* How wide a key's card can be before it meets a neighbour's. */
+static float room_round(const pf_board *board, int key, pf_point point)
+{
+    float room = INFINITY;
+    pf_point other;
+    for (int i = 0; i < board->control->key_count; i++)
+        if (i != key && pf_board_project(board, board->control->keys[i].at, &other))
+            room = pf_min(pf_max(fabsf(other.x - point.x) - PF_GAP,
+                                 fabsf(other.y - point.y) - caption_height - 2 * PF_MARKER_RADIUS),
+                          room);
+    return room;
+}
+
+static pf_rect card_of(const pf_board *board, int key, pf_point point)
+{
+    float side =
+        floorf(pf_clamp(room_round(board, key, point), smallest_side, PF_LARGEST_THUMBNAIL));
+    return (pf_rect){roundf(point.x - side / 2), roundf(point.y - side - 2), side, side};
+}
+
+static bool has_pictures(const pf_viewport *viewport, const pf_board *board)
+{
+    return viewport->pad.shows_poses && board->control->key_count <= MAX_THUMBNAILS;
+}
+
+pf_drag pf_thumbnails_find(const pf_viewport *viewport, const pf_board *board)
+{
+    pf_point pointer = viewport->ui->pointer, point;
+    for (int key = board->control->key_count - 1; has_pictures(viewport, board) && key >= 0;
+         key--) {
+        pf_vec3 at = board->control->keys[key].at;
+        if (pf_board_project(board, at, &point) &&
+            pf_rect_contains(card_of(board, key, point), pointer))
+            return pf_board_hold(board, PF_DRAG_MARKER, key, at, pointer);
+    }
+    return (pf_drag){0};
+}
+
+static void draw_card(pf_viewport *viewport, const struct pf_thumbnails *thumbnails, int key,
+                      pf_rect card)
+{
+    pf_draw_list *draw = &viewport->ui->draw;
+    bool selected = key == viewport->session->selection.key;
+    pf_draw_rect(draw, card, PF_RADIUS + 2, pf_color_fade(PF_COLOR_RAISED, 0.6f));
+    pf_viewport_draw_view(viewport, card,
+                          (pf_view){.id = FIRST_VIEW_ID + key,
+                                    .camera = thumbnails->camera,
+                                    .scene = viewport->shown.scene,
+                                    .pose = thumbnails->poses[key],
+                                    .backdrop = PF_BACKDROP_NONE});
+    if (selected)
+        pf_draw_outline(draw, card, PF_RADIUS + 2, 1.5f, PF_COLOR_ACCENT);
+}
+
+static void draw_caption(pf_draw_list *draw, const pf_board *board, int key, pf_point point)
+{
+    const float widest = 84;
+    float width = pf_min(room_round(board, key, point), widest);
+    pf_point middle = {point.x, point.y + PF_BALL_RADIUS + caption_height / 2};
+    if (width >= smallest_side)
+        pf_draw_text(draw, pf_rect_around(middle, width, caption_height),
+                     board->control->keys[key].name, PF_FACE_SMALL | PF_ALIGN_CENTER,
+                     board->control->keys[key].muted ? PF_COLOR_FAINT : PF_COLOR_TEXT);
+}
+
+void pf_thumbnails_draw(pf_viewport *viewport, const pf_board *board)
+{
+    const pf_control *control = board->control;
+    const struct pf_thumbnails *thumbnails =
+        has_pictures(viewport, board) ? current(&viewport->pad, viewport->shown.scene, control)
+                                      : NULL;
+    pf_point point;
+    for (int key = 0; thumbnails && key < control->key_count; key++)
+        if (pf_board_project(board, control->keys[key].at, &point))
+            draw_card(viewport, thumbnails, key, card_of(board, key, point));
+    for (int key = 0; control->key_count <= MAX_THUMBNAILS && key < control->key_count; key++)
+        if (pf_board_project(board, control->keys[key].at, &point))
+            draw_caption(&viewport->ui->draw, board, key, point);
+}

@@ -1,0 +1,50 @@
+/* A camera shown in a rectangle of the window, and flat geometry for what it shows. */
+#ifndef PF_EDITOR_VIEWPORT_LENS_H
+#define PF_EDITOR_VIEWPORT_LENS_H
+
+#include "render/camera.h"
+#include "ui/draw.h"
+
+typedef struct pf_lens {
+    pf_camera camera;
+    pf_rect rect;
+} pf_lens;
+
+pf_screen pf_lens_screen(const pf_lens *lens);
+
+/* False for a point behind the camera or absurdly far out of the picture. */
+bool pf_lens_project(const pf_lens *lens, pf_vec3 world, pf_point *point);
+pf_ray pf_lens_ray(const pf_lens *lens, pf_point point);
+
+/* What lies under `point`, as deep as `beside`. */
+pf_vec3 pf_lens_unproject(const pf_lens *lens, pf_point point, pf_vec3 beside);
+
+/* What lies under `point` on a plane; false if the plane is behind the camera or seen edge on. */
+bool pf_lens_hit_plane(const pf_lens *lens, pf_point point, pf_vec3 origin, pf_vec3 normal,
+                       pf_vec3 *hit);
+
+/* The direction in which the camera sees a place, and the length of one point there. */
+pf_vec3 pf_lens_sight(const pf_lens *lens, pf_vec3 world);
+float pf_lens_point_size(const pf_lens *lens, pf_vec3 world);
+
+void pf_lens_draw_line(const pf_lens *lens, pf_draw_list *draw, pf_vec3 from, pf_vec3 to,
+                       float width, pf_color color);
+
+static inline pf_point pf_point_add_scaled(pf_point a, pf_point b, float factor)
+{
+    return (pf_point){a.x + b.x * factor, a.y + b.y * factor};
+}
+static inline pf_point pf_point_sub(pf_point a, pf_point b)
+{
+    return pf_point_add_scaled(a, b, -1);
+}
+static inline float pf_point_dot(pf_point a, pf_point b)
+{
+    return a.x * b.x + a.y * b.y;
+}
+
+/* The unit step from one point towards another, or zero. */
+pf_point pf_point_towards(pf_point from, pf_point to);
+float pf_segment_distance(pf_point from, pf_point to, pf_point point);
+
+#endif

@@ -111,6 +111,8 @@ pf_exit pf_cli_main(const char *program, int count, char *const *arguments)
     pf_cli cli = {.program = program, .out.stream = stdout, .bar_percent = -1};
     cli.reporter = pf_cli_reporter(&cli);
     const pf_subcommand *command = find_subcommand(program, NULL);
+    if (!command)
+        return PF_EXIT_USAGE;
     pf_error error = {0}, write_error;
     pf_status status = dispatch(&cli, count - 1, arguments + 1, &command, &error);
     pf_cli_clear_progress(&cli);

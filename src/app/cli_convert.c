@@ -66,7 +66,8 @@ static pf_status export_scene(pf_cli *cli, pf_scene *scene, const pf_export_opti
 static pf_status convert(pf_cli *cli, bool resampling, pf_error *error)
 {
     const char *input = cli->options->files.items[0], *output = cli->options->output;
-    bool keeps_choice = is_scene_file(output) && cli->options->clip;
+    /* The clip becomes part of the scene's performance, instead of being written alone. */
+    bool keeps_choice = cli->options->clip && (is_scene_file(output) || cli->options->take);
     pf_scene *scene = NULL;
     pf_status status = check_format(cli, error);
     if (status == PF_OK)
@@ -76,6 +77,8 @@ static pf_status convert(pf_cli *cli, bool resampling, pf_error *error)
     if (status != PF_OK)
         return status;
     pf_export_options options = pf_cli_export_options(cli);
+    if (keeps_choice)
+        options.clip = NULL;
     if (resampling && !PF_GIVEN(cli->options, FPS))
         options.fps = pf_scene_fps(scene);
     return export_scene(cli, scene, &options, error);

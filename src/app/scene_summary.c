@@ -12,7 +12,7 @@ enum {
 };
 
 #define SHOWN(value) pf_rounded_text(value, SHOWN_DIGITS).text
-#define COUNTED(count, noun) (long)(count), (count) == 1 ? noun : noun "s"
+#define COUNTED(count, noun) (long)(count), (noun), (count) == 1 ? "" : "s"
 
 const char *pf_summary_up_axis(const pf_character *character)
 {
@@ -40,7 +40,7 @@ static void write_overview(const pf_scene *scene, pf_text *out)
 static void write_joints(const pf_skeleton *skeleton, int *depths, pf_text *out)
 {
     int branch[DEEPEST_INDENT + 1] = {0};
-    pf_text_format(out, "\n%ld %s\n", COUNTED(skeleton->joint_count, "joint"));
+    pf_text_format(out, "\n%ld %s%s\n", COUNTED(skeleton->joint_count, "joint"));
     for (int i = 0; i < skeleton->joint_count; i++) {
         const pf_joint *joint = &skeleton->joints[i];
         int depth = joint->parent < 0 ? 0 : pf_min_int(depths[joint->parent] + 1, DEEPEST_INDENT);
@@ -56,7 +56,7 @@ static void write_joints(const pf_skeleton *skeleton, int *depths, pf_text *out)
 static void write_meshes(const pf_character *character, pf_text *out)
 {
     if (character->shape_count) {
-        pf_text_format(out, "\n%ld %s of primitive shapes\n", (long)character->mesh_count,
+        pf_text_format(out, "\n%d %s of primitive shapes\n", character->mesh_count,
                        character->mesh_count == 1 ? "mesh" : "meshes");
         return;
     }
@@ -68,18 +68,18 @@ static void write_meshes(const pf_character *character, pf_text *out)
                        mesh->vertex_count, mesh->skin >= 0 ? ", skinned" : "",
                        pf_summary_is_textured(character, mesh) ? ", textured" : "");
         if (mesh->target_count)
-            pf_text_format(out, ", %ld %s", COUNTED(mesh->target_count, "morph target"));
+            pf_text_format(out, ", %ld %s%s", COUNTED(mesh->target_count, "morph target"));
         pf_text_add(out, "\n");
     }
 }
 
 static void write_clips(const pf_scene *scene, pf_text *out)
 {
-    pf_text_format(out, "\n%ld %s\n", COUNTED(scene->clip_count, "clip"));
+    pf_text_format(out, "\n%ld %s%s\n", COUNTED(scene->clip_count, "clip"));
     for (int i = 0; i < scene->clip_count; i++) {
         const pf_clip *clip = scene->clips[i].clip;
         long keys = pf_clip_key_count(clip);
-        pf_text_format(out, "  %d  %s: %s s, %ld %s in %ld %s%s\n", i, scene->clips[i].name,
+        pf_text_format(out, "  %d  %s: %s s, %ld %s%s in %ld %s%s%s\n", i, scene->clips[i].name,
                        SHOWN(clip->end), COUNTED(keys, "key"), COUNTED(clip->track_count, "track"),
                        clip == scene->playing ? ", active" : "");
     }
@@ -87,7 +87,7 @@ static void write_clips(const pf_scene *scene, pf_text *out)
 
 static void write_control(const pf_control *control, pf_text *out)
 {
-    pf_text_format(out, "  %s: %dD, %ld %s, %ld %s\n", control->name, control->dimensions,
+    pf_text_format(out, "  %s: %dD, %ld %s%s, %ld %s%s\n", control->name, control->dimensions,
                    COUNTED(control->key_count, "key"), COUNTED(control->take_count, "take"));
     for (int i = 0; i < control->key_count; i++) {
         pf_text_format(out, "    key %s at ", control->keys[i].name);
@@ -106,11 +106,11 @@ static void write_control(const pf_control *control, pf_text *out)
 
 static void write_performers(const pf_scene *scene, pf_text *out)
 {
-    pf_text_format(out, "\n%ld %s\n", COUNTED(scene->control_count, "control"));
+    pf_text_format(out, "\n%ld %s%s\n", COUNTED(scene->control_count, "control"));
     for (int i = 0; i < scene->control_count; i++)
         write_control(&scene->controls[i], out);
     if (scene->oscillator_count)
-        pf_text_format(out, "\n%ld %s\n", COUNTED(scene->oscillator_count, "oscillator"));
+        pf_text_format(out, "\n%ld %s%s\n", COUNTED(scene->oscillator_count, "oscillator"));
     for (int i = 0; i < scene->oscillator_count; i++) {
         const pf_oscillator *oscillator = &scene->oscillators[i];
         pf_text_format(out, "  %s: %s to %s s\n", oscillator->name, SHOWN(oscillator->wave.start),

@@ -55,7 +55,7 @@ static void write_meshes(const pf_character *character, pf_text *out)
         const pf_mesh *mesh = &character->meshes[i];
         open_item(i, 1, character->skeleton.joints[mesh->joint].name, out);
         write_number("vertices", mesh->vertex_count, out);
-        write_number("triangles", mesh->index_count / 3, out);
+        pf_text_format(out, ", \"triangles\": %d", mesh->index_count / 3);
         write_number("morph_targets", mesh->target_count, out);
         write_bool("skinned", mesh->skin >= 0, out);
         write_bool("textured", pf_summary_is_textured(character, mesh), out);

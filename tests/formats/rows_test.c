@@ -22,8 +22,7 @@ TEST(every_way_of_saving_a_path_gives_the_same_rows)
         "0 0.5 -1\n1.5 2 1e-17\n",
         "0 0.5 -1\r\n1.5 2 1e-17\r\n",
         "0 0.5 -1\r1.5 2 1e-17\r",
-        "\xEF\xBB\xBF"
-        "0 0.5 -1\n1.5 2 1e-17",
+        "\uFEFF0 0.5 -1\n1.5 2 1e-17",
         "\n\n  0\t\t.5   -1.\n\n \t\n+1.5 2 1e-017  \n\n",
         "My path, take 2\nt,x,y\ns,m,m\n0,0.5,-1\n,,\n1.5,2,1E-17,\n",
         "0 0.5 -1;\n1.5 2 1e-17;\n",

@@ -86,16 +86,15 @@ static void write_block(const pf_joint *joint, const joint_tracks *tracks, pf_te
     write_values(tracks->of[PF_WEIGHTS], out);
 }
 
-static void write_heading(const pf_export *job, pf_text *out)
+static void write_heading(const pf_export *job, const pf_clip *clip, pf_text *out)
 {
     pf_text_format(out, "keys %d\ncharacter ", PF_KEYS_VERSION);
     pf_character_json_write(job->scene, job->path, out);
     pf_text_add(out, "\n");
     if (job->scene->unit > 0)
         pf_text_format(out, "unit %s\n", pf_double_text(job->scene->unit).text);
-    if (!job->clip_count)
+    if (!clip)
         return;
-    const pf_clip *clip = job->clips[0].clip;
     pf_text_add(out, "name ");
     pf_text_quote(out, job->clips[0].name);
     pf_text_add(out, "\n");
@@ -109,15 +108,18 @@ static void write_heading(const pf_export *job, pf_text *out)
 }
 
 /* True if rows alone say all that the clip does. */
-static bool can_be_bare(const pf_skeleton *skeleton, const pf_clip *clip)
+static bool can_be_bare(const pf_scene *scene, const pf_clip *clip)
 {
-    if (skeleton->joint_count != 1 || !clip || clip->ease.kind != PF_EASE_LINEAR ||
+    const pf_skeleton *skeleton = &scene->character->skeleton;
+    if (skeleton->joint_count != 1 ||
         !pf_vec3_equal(skeleton->joints[0].rest.scale, PF_TRANSFORM_IDENTITY.scale))
         return false;
+    if (!clip)
+        return pf_scene_has_performance(scene);
     for (int i = 0; i < clip->track_count; i++)
         if (clip->tracks[i].channel > PF_ROTATION || clip->tracks[i].interpolation != PF_LINEAR)
             return false;
-    return true;
+    return clip->ease.kind == PF_EASE_LINEAR;
 }
 
 pf_status pf_keys_write(const pf_export *job, pf_text *out, pf_error *error)
@@ -129,10 +131,10 @@ pf_status pf_keys_write(const pf_export *job, pf_text *out, pf_error *error)
         return pf_fail_memory(error);
     for (int i = 0; clip && i < clip->track_count; i++)
         tracks[clip->tracks[i].joint].of[clip->tracks[i].channel] = &clip->tracks[i];
-    if (can_be_bare(skeleton, clip)) {
+    if (can_be_bare(job->scene, clip)) {
         write_keys(skeleton->joints, tracks, out);
     } else {
-        write_heading(job, out);
+        write_heading(job, clip, out);
         for (int j = 0; j < skeleton->joint_count; j++)
             write_block(&skeleton->joints[j], &tracks[j], out);
     }

@@ -78,8 +78,10 @@ class Import(PoseTest):
         self.assertNotIn(b"not for export", (self.folder / "a.glb").read_bytes())
 
     def test_damaged_file_is_an_error(self):
-        for name, text in [("a.fbx", Fbx().text()[:90]), ("a.dae", collada("x")[:900]), ("b.fbx", "")]:
-            self.assertIn(f"{name}: ", self.posefield("info", self.write(name, text), status=1).stderr)
+        for name, text, message in [("a.fbx", Fbx().text()[:90], "line 5"), ("b.fbx", "", "empty"),
+                                    ("a.dae", collada("x")[:120], "line 3: the file ends")]:
+            result = self.posefield("info", self.write(name, text), status=1)
+            self.assertRegex(result.stderr, f"{name}: .*{message}")
 
     def test_real_files(self):
         run = corpus("fbx/pab_run.fbx")

@@ -8,8 +8,24 @@
 static const char no_bind_shape[] =
     "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>";
 
+/* assimp says only that the XML is malformed. */
+static void check_whole(const pf_text *text)
+{
+    pf_lines lines;
+    pf_error error;
+    if (pf_lines_open(&lines, text->bytes, text->size, &error) != PF_OK)
+        pf_import_fail("%s", error.message);
+    if (strstr(text->bytes, "</COLLADA"))
+        return;
+    for (pf_span line; pf_lines_next(&lines, &line);)
+        continue;
+    pf_import_fail("line %d: the file ends before </COLLADA>, so it is cut short or is not COLLADA",
+                   lines.number);
+}
+
 void pf_import_tidy_collada(pf_text *text)
 {
+    check_whole(text);
     pf_text tidy = {0};
     pf_span rest = {text->bytes, text->bytes + text->size};
     for (const char *end; (end = memchr(rest.start, '>', pf_span_length(rest)));) {

@@ -78,7 +78,7 @@ class Import(PoseTest):
         self.assertNotIn(b"not for export", (self.folder / "a.glb").read_bytes())
 
     def test_damaged_file_is_an_error(self):
-        for name, text, message in [("a.fbx", Fbx().text()[:90], "line 5"), ("b.fbx", "", "empty"),
+        for name, text, message in [("a.fbx", Fbx().text()[:90], "end of file"), ("b.fbx", "", "empty"),
                                     ("a.dae", collada("x")[:120], "line 3: the file ends")]:
             result = self.posefield("info", self.write(name, text), status=1)
             self.assertRegex(result.stderr, f"{name}: .*{message}")

@@ -4,6 +4,7 @@
 #include "app/offscreen.h"
 #include "base/filename.h"
 #include "render/movie.h"
+#include "render/png_queue.h"
 #include "render/pov.h"
 #include "render/renderer.h"
 #include "render/trail.h"
@@ -43,36 +44,47 @@ static pf_view view_of(const job_run *run, int index)
 
 static pf_status start_drawing(job_run *run, pf_error *error)
 {
-    pf_bitmap *bitmap = &run->bitmap;
-    *bitmap = (pf_bitmap){.width = run->job->shot.width, .height = run->job->shot.height};
-    bitmap->pixels = malloc((size_t)bitmap->width * (size_t)bitmap->height * 4);
-    pf_status status =
-        bitmap->pixels ? pf_offscreen_open(&run->offscreen, error) : pf_fail_memory(error);
+    pf_status status = pf_offscreen_open(&run->offscreen, error);
     return status == PF_OK ? pf_renderer_create(&run->batch.cli->reporter, &run->renderer, error)
                            : status;
 }
 
 static pf_status draw(job_run *run, int index, pf_error *error)
 {
+    pf_bitmap *bitmap = &run->bitmap;
+    if (!bitmap->pixels) {
+        *bitmap = (pf_bitmap){.width = run->job->shot.width, .height = run->job->shot.height};
+        bitmap->pixels = malloc((size_t)bitmap->width * (size_t)bitmap->height * 4);
+    }
+    if (!bitmap->pixels)
+        return pf_fail_memory(error);
     pf_status status = run->renderer ? PF_OK : start_drawing(run, error);
     pf_view view = view_of(run, index);
     return status == PF_OK ? pf_renderer_pixels(run->renderer, &view, run->bitmap.pixels, error)
                            : status;
 }
 
+/* Later frames are drawn while earlier ones are compressed. */
 static pf_status write_pngs(job_run *run, pf_error *error)
 {
+    pf_frames frames = run->job->frames;
+    pf_png_queue queue = {.with_alpha = run->options->transparent};
     pf_status status = PF_OK;
-    for (int i = 0; i < run->job->frames.count && status == PF_OK; i++) {
+    for (int drawn = 0, written = 0; written < frames.count && status == PF_OK;) {
+        if (drawn < frames.count && pf_png_queue_has_room(&queue)) {
+            status = draw(run, drawn++, error);
+            if (status == PF_OK)
+                pf_png_queue_add(&queue, &run->bitmap);
+            continue;
+        }
         pf_output *file = NULL;
-        status = pf_file_batch_open_frame(&run->batch, run->job->frames, i, &file, error);
+        status = pf_file_batch_open_frame(&run->batch, frames, written++, &file, error);
         if (status == PF_OK)
-            status = draw(run, i, error);
-        if (status == PF_OK)
-            status = pf_png_write(&run->bitmap, run->options->transparent, &file->text, error);
+            status = pf_png_queue_take(&queue, &file->text, error);
         if (status == PF_OK)
             status = pf_output_close(file, error);
     }
+    pf_png_queue_free(&queue);
     return status;
 }
 
@@ -146,7 +158,7 @@ static pf_status write_povs(job_run *run, pf_error *error)
         if (image >= 0 && !textures[image])
             status = write_texture(run, image, &textures[image], error);
     }
-    pf_figure figure = {0};
+    pf_figure figure = {.full_detail = true};
     for (int i = 0; i < run->job->frames.count && status == PF_OK; i++) {
         pf_view view = view_of(run, i);
         pf_output *file = NULL;

@@ -5,11 +5,39 @@
 #include "render/studio.h"
 #include "rig/deform.h"
 #include "rig/kinematics.h"
+#include "rig/shapes.h"
 
 #include <limits.h>
 #include <stdlib.h>
 
 static const float ghost_width_share = 0.6f;
+
+/* A shape is drawn with the fewest steps that keep it this many pixels from round. */
+static const int shape_steps[] = {PF_SHAPE_STEPS, 7, 5, 3};
+static const float solid_tolerance = 0.25f, ghost_tolerance = 1;
+
+static bool make_bones(pf_figure *figure, const pf_character *character)
+{
+    pf_mesh *bones = PF_NEW(figure->memory, pf_mesh, 1);
+    figure->mesh_count = 1;
+    figure->meshes = bones;
+    return bones && pf_bones_create(figure->memory, &character->skeleton, bones);
+}
+
+static bool make_coarse_shapes(pf_figure *figure, const pf_character *character)
+{
+    int count = character->shape_count;
+    figure->mesh_count = count * PF_COUNT(shape_steps);
+    pf_mesh *meshes = PF_NEW(figure->memory, pf_mesh, figure->mesh_count);
+    figure->meshes = meshes;
+    for (int i = 0; meshes && i < figure->mesh_count; i++) {
+        meshes[i] = character->meshes[i % count];
+        if (i >= count && !pf_shape_mesh(&character->shapes[i % count], shape_steps[i / count],
+                                         figure->memory, &meshes[i]))
+            return false;
+    }
+    return meshes != NULL;
+}
 
 static bool take_character(pf_figure *figure, const pf_character *character)
 {
@@ -21,15 +49,36 @@ static bool take_character(pf_figure *figure, const pf_character *character)
     figure->model = PF_NEW(figure->memory, pf_mat4, character->skeleton.joint_count);
     figure->mesh_count = character->mesh_count;
     figure->meshes = character->meshes;
-    if (pf_drawn_as_bones(character)) {
-        pf_mesh *bones = PF_NEW(figure->memory, pf_mesh, 1);
-        if (!bones || !pf_bones_create(figure->memory, &character->skeleton, bones))
-            return false;
-        figure->mesh_count = 1;
-        figure->meshes = bones;
+    if (!figure->model || (pf_drawn_as_bones(character) && !make_bones(figure, character)) ||
+        (character->shape_count > 0 && !make_coarse_shapes(figure, character)))
+        return false;
+    figure->character = character;
+    return true;
+}
+
+/* Wires show the true mesh. */
+static const pf_mesh *choose_detail(const pf_figure *figure, const pf_view *view, int index,
+                                    bool is_ghost)
+{
+    const pf_character *character = figure->character;
+    if (character->shape_count == 0 || figure->full_detail ||
+        (view->shading != PF_SHADED && !is_ghost))
+        return &figure->meshes[index];
+    const pf_shape *shape = &character->shapes[index];
+    const pf_mat4 *model = &figure->model[shape->joint];
+    float radius = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        pf_vec3 half = pf_vec3_axis(axis, pf_vec3_get(shape->place.scale, axis) / 2);
+        half = pf_mat4_direction(model, pf_quat_rotate(shape->place.rotation, half));
+        radius = pf_max(pf_vec3_length(half), radius);
     }
-    figure->character = figure->model ? character : NULL;
-    return figure->character != NULL;
+    float allowed = (is_ghost ? ghost_tolerance : solid_tolerance) *
+                    pf_camera_pixel_size(&view->camera, pf_view_screen(view),
+                                         pf_mat4_point(model, shape->place.translation));
+    int level = PF_COUNT(shape_steps) - 1;
+    while (level > 0 && radius * (1 - cosf(PF_PI / 4 / (float)shape_steps[level])) > allowed)
+        level--;
+    return &figure->meshes[level * character->shape_count + index];
 }
 
 static bool add_part(pf_figure *figure, const pf_mesh *mesh, const pf_pose *pose, pf_rgba color)
@@ -46,20 +95,27 @@ static bool add_part(pf_figure *figure, const pf_mesh *mesh, const pf_pose *pose
         pf_bones_place(figure->character, figure->model, positions, normals);
     else
         pf_mesh_deform(figure->character, mesh, pose, figure->model, positions, normals);
-    pf_part part = {mesh, first, is_bones || mesh->normals, pf_box_empty(), color, 0};
+    pf_part part = {mesh, first, is_bones || mesh->normals, is_bones, pf_box_empty(), color, 0};
+    if (figure->character->shape_count > 0)
+        part.winding = pf_mat4_determinant(&figure->model[mesh->joint]) < 0 ? -1 : 1;
     for (int i = 0; i < mesh->vertex_count; i++)
         part.bounds = pf_box_include(part.bounds, positions[i]);
     figure->bounds = pf_box_join(figure->bounds, part.bounds);
     return PF_PUSH(figure->parts, part);
 }
 
-static bool add_pose(pf_figure *figure, const pf_scene *scene, const pf_pose *pose, pf_rgba color)
+static bool add_pose(pf_figure *figure, const pf_view *view, const pf_ghost *ghost)
 {
-    pf_skeleton_model_matrices(&figure->character->skeleton, pose, figure->model);
-    for (int i = 0; i < figure->mesh_count; i++) {
-        const pf_mesh *mesh = &figure->meshes[i];
-        bool hidden = !pf_drawn_as_bones(figure->character) && pf_scene_mesh_is_hidden(scene, mesh);
-        if (mesh->vertex_count > 0 && !hidden && !add_part(figure, mesh, pose, color))
+    const pf_character *character = figure->character;
+    const pf_pose *pose = ghost ? ghost->pose : view->pose;
+    pf_rgba color = ghost ? ghost->color : 0;
+    pf_skeleton_model_matrices(&character->skeleton, pose, figure->model);
+    if (pf_drawn_as_bones(character))
+        return figure->meshes->vertex_count == 0 || add_part(figure, figure->meshes, pose, color);
+    for (int i = 0; i < character->mesh_count; i++) {
+        const pf_mesh *mesh = &character->meshes[i];
+        if (mesh->vertex_count > 0 && !pf_scene_mesh_is_hidden(view->scene, mesh) &&
+            !add_part(figure, choose_detail(figure, view, i, ghost != NULL), pose, color))
             return false;
     }
     return true;
@@ -99,14 +155,14 @@ static bool add_all(pf_figure *figure, const pf_view *view)
     const pf_scene *scene = view->scene;
     if (figure->character != scene->character && !take_character(figure, scene->character))
         return false;
-    if (view->pose && !add_pose(figure, scene, view->pose, 0))
+    if (view->pose && !add_pose(figure, view, NULL))
         return false;
     figure->solid_count = figure->parts.count;
     figure->solid_bounds = figure->bounds;
     if (view->highlighted && !add_highlights(figure, view->highlighted))
         return false;
     for (int i = 0; i < view->ghost_count; i++)
-        if (!add_pose(figure, scene, view->ghosts[i].pose, view->ghosts[i].color))
+        if (!add_pose(figure, view, &view->ghosts[i]))
             return false;
     return true;
 }

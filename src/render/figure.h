@@ -10,6 +10,7 @@ typedef struct pf_part {
     const pf_mesh *mesh;
     int first_vertex;
     bool has_normals;
+    int winding; /* of a closed mesh from outside: 1 counter-clockwise, -1 clockwise; 0 if open */
     pf_box bounds;
     pf_rgba ghost_color;
     float depth; /* for the renderer to sort by */
@@ -20,7 +21,8 @@ typedef struct pf_figure {
     const pf_character *character;
     void *memory; /* a shared object that holds the character */
     int mesh_count;
-    const pf_mesh *meshes; /* the character's, or its bones */
+    const pf_mesh *meshes; /* the character's, then coarser copies of its shapes; or its bones */
+    bool full_detail;      /* set it to keep small shapes from using those copies */
     pf_mat4 *model;
 
     PF_ARRAY(pf_part) parts;

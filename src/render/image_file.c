@@ -6,12 +6,9 @@
 #include <setjmp.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 #include <jpeglib.h>
-
-enum {
-    DEFLATE_LEVEL = 3
-};
 
 bool pf_image_is_png(const pf_image *image)
 {
@@ -132,8 +129,9 @@ static bool write_png(png_structp png, png_infop info, const pf_bitmap *bitmap, 
                  with_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
     png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
-    png_set_compression_level(png, DEFLATE_LEVEL);
-    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    /* Our backdrops are smooth along a row, so runs compress better and faster than searches. */
+    png_set_compression_strategy(png, Z_RLE);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_SUB);
     png_write_info(png, info);
     if (!with_alpha)
         png_set_filler(png, 0, PNG_FILLER_AFTER);

@@ -38,7 +38,7 @@ static bool mesh_shapes(pf_character *character)
         pf_mesh *mesh = &character->meshes[i];
         *mesh = (pf_mesh){.joint = shape->joint, .skin = -1};
         mesh->material = shape_material(character, shape);
-        if (!pf_shape_mesh(shape, character, mesh))
+        if (!pf_shape_mesh(shape, PF_SHAPE_STEPS, character, mesh))
             return false;
     }
     return true;

@@ -6,9 +6,8 @@
 #include "math/transform.h"
 
 enum {
-    ROUND_STEPS = 10, /* in a quarter turn */
     EDGE_STEPS = 3,
-    MOST_RINGS = 2 * ROUND_STEPS + 4
+    MOST_RINGS = 2 * PF_SHAPE_STEPS + 4
 };
 
 static const float EDGE_SHARE = 0.06f; /* of the shortest side */
@@ -58,10 +57,10 @@ static void add_flat_centre(sweep *profile, float height)
 
 static void add_capsule(sweep *profile, float top, float cap)
 {
-    add_arc(profile, 1, cap - top, -cap, ROUND_STEPS);
+    add_arc(profile, 1, cap - top, -cap, profile->steps);
     if (cap == top)
         profile->ring_count--; /* the two halves share their widest ring */
-    add_arc(profile, 1, top - cap, cap, ROUND_STEPS);
+    add_arc(profile, 1, top - cap, cap, profile->steps);
 }
 
 static void add_drum(sweep *profile, float top, float edge, float edge_width)
@@ -86,9 +85,9 @@ static void add_cone_side(sweep *profile, float top)
         add_ring(profile, (ring){radii[i], top - 2 * top * radii[i], 2 * top, 1, false});
 }
 
-static sweep plan_sweep(pf_shape_kind kind, pf_vec3 half)
+static sweep plan_sweep(pf_shape_kind kind, pf_vec3 half, int steps)
 {
-    sweep profile = {.steps = ROUND_STEPS, .radius_x = half.x, .radius_z = half.z};
+    sweep profile = {.steps = steps, .radius_x = half.x, .radius_z = half.z};
     float narrowest = pf_min(half.x, half.z);
     float edge = 2 * EDGE_SHARE * pf_min(narrowest, half.y);
     if (kind == PF_SHAPE_BOX) {
@@ -101,7 +100,7 @@ static sweep plan_sweep(pf_shape_kind kind, pf_vec3 half)
         add_cone_side(&profile, half.y);
     } else if (kind == PF_SHAPE_DOME) {
         add_base(&profile, half.y);
-        add_arc(&profile, 1, -half.y, 2 * half.y, ROUND_STEPS);
+        add_arc(&profile, 1, -half.y, 2 * half.y, steps);
     } else {
         add_capsule(&profile, half.y, kind == PF_SHAPE_SPHERE ? half.y : pf_min(narrowest, half.y));
     }
@@ -164,9 +163,9 @@ static pf_vec3 half_size(pf_vec3 size)
                        (pf_vec3){least, least, least});
 }
 
-bool pf_shape_mesh(const pf_shape *shape, void *owner, pf_mesh *mesh)
+bool pf_shape_mesh(const pf_shape *shape, int steps, void *owner, pf_mesh *mesh)
 {
-    sweep profile = plan_sweep(shape->kind, half_size(shape->place.scale));
+    sweep profile = plan_sweep(shape->kind, half_size(shape->place.scale), steps);
     int around = 4 * quarter_vertices(&profile), count = around * profile.ring_count;
     pf_vec3 *positions = PF_NEW(owner, pf_vec3, count), *normals = PF_NEW(owner, pf_vec3, count);
     uint32_t *indices = PF_NEW(owner, uint32_t, 6 * count);

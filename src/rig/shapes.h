@@ -4,8 +4,13 @@
 
 #include "rig/character.h"
 
-/* Fills the mesh's vertices and indices, in the shared object `owner`. False if memory runs out. */
-bool pf_shape_mesh(const pf_shape *shape, void *owner, pf_mesh *mesh);
+enum {
+    PF_SHAPE_STEPS = 10 /* in a quarter turn, at full detail */
+};
+
+/* Fills the mesh's vertices and indices, in the shared object `owner`, with at most PF_SHAPE_STEPS.
+ * Triangles wind counter-clockwise from outside. False if memory runs out. */
+bool pf_shape_mesh(const pf_shape *shape, int steps, void *owner, pf_mesh *mesh);
 
 pf_material pf_shape_material(const pf_shape *shape);
 

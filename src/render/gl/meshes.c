@@ -169,7 +169,12 @@ void pf_meshes_draw(const pf_canvas *canvas, const pf_part *part)
     feed(AT_COLOR, buffers->colors, 4, 0, 1);
     feed(AT_HIGHLIGHT, highlighted ? canvas->highlight_buffer : 0, 1, first, 0);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers->indices);
+    /* Drawing top row first mirrors the picture, and so does the shadow map. */
+    glFrontFace(part->winding > 0 ? GL_CW : GL_CCW);
+    if (part->winding != 0 && canvas->view->shading != PF_WIREFRAME)
+        glEnable(GL_CULL_FACE);
     if (buffers->index_count > 0)
         glDrawRangeElements(GL_TRIANGLES, 0, (GLuint)part->mesh->vertex_count - 1,
                             buffers->index_count, GL_UNSIGNED_INT, NULL);
+    glDisable(GL_CULL_FACE);
 }

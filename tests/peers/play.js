@@ -41,11 +41,13 @@ function load(file) {
 }
 
 function includeVertices(box, object) {
+  if (!object.geometry?.attributes.position) return;
+  // Lines and points morph as meshes do, but cannot say where to.
+  const mesh = object.isMesh ? object : new THREE.Mesh(object.geometry);
+  mesh.morphTargetInfluences = object.morphTargetInfluences;
   const point = new THREE.Vector3();
-  // Lines and points morph as meshes do, but lack the method.
-  const place = object.getVertexPosition ?? THREE.Mesh.prototype.getVertexPosition;
-  for (let i = 0; i < (object.geometry?.attributes.position?.count ?? 0); i++) {
-    box.expandByPoint(place.call(object, i, point).applyMatrix4(object.matrixWorld));
+  for (let i = 0; i < mesh.geometry.attributes.position.count; i++) {
+    box.expandByPoint(mesh.getVertexPosition(i, point).applyMatrix4(object.matrixWorld));
   }
 }
 

@@ -17,6 +17,11 @@ typedef struct written_input {
 typedef struct clip_writer {
     pf_gltf_writer *writer;
     written_input inputs[REMEMBERED_INPUTS];
+    /* For each channel of each joint: 0 if no clip in the file moves it; otherwise the stamp of the
+     * last clip that was seen to. */
+    int *stamps;
+    pf_track *tracks; /* of the clip being written */
+    int track_count;
 } clip_writer;
 
 static bool is_turned(const pf_gltf_writer *writer, int joint)
@@ -115,39 +120,81 @@ static bool is_written(const pf_gltf_writer *writer, const pf_track *track)
            (track->channel != PF_WEIGHTS || writer->joints[track->joint].takes_weights);
 }
 
-static bool has_anything_to_write(const pf_gltf_writer *writer, const pf_clip *clip)
+/* Stamps the channels that the clip moves, and lists its tracks. */
+static void list_tracks(clip_writer *job, const pf_clip *clip, int stamp)
 {
-    for (int i = 0; i < clip->track_count; i++)
-        if (is_written(writer, &clip->tracks[i]))
-            return true;
-    return false;
+    job->track_count = 0;
+    for (const pf_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+        if (!is_written(job->writer, track))
+            continue;
+        job->stamps[track->joint * PF_CHANNEL_COUNT + (int)track->channel] = stamp;
+        job->tracks[job->track_count++] = *track;
+    }
 }
 
-static void write_clip(clip_writer *job, const char *name, const pf_clip *clip)
+/* Blender and game engines leave a joint where the last clip put it, unless this one has a key. */
+static void list_rest_keys(clip_writer *job, const pf_clip *clip, int stamp)
 {
-    pf_gltf_writer *writer = job->writer;
-    pf_json_writer *json = pf_gltf_begin_item(&writer->builder, PF_GLTF_ANIMATIONS);
+    const pf_skeleton *skeleton = &job->writer->character->skeleton;
+    for (int i = 0; i < skeleton->joint_count * PF_CHANNEL_COUNT; i++) {
+        if (job->stamps[i] == 0 || job->stamps[i] == stamp)
+            continue;
+        pf_track track = {.joint = i / PF_CHANNEL_COUNT,
+                          .channel = (pf_channel)(i % PF_CHANNEL_COUNT),
+                          .key_count = 1,
+                          .times = &clip->start};
+        track.width = pf_channel_width(skeleton, track.joint, track.channel);
+        float *value = PF_GLTF_SCRATCH(&job->writer->builder, float, track.width);
+        if (!value)
+            return;
+        pf_channel_get(skeleton, skeleton->rest, track.joint, track.channel, value);
+        track.values = value;
+        job->tracks[job->track_count++] = track;
+    }
+}
+
+static void write_animation(clip_writer *job, const char *name)
+{
+    pf_gltf_builder *builder = &job->writer->builder;
+    pf_json_writer *json = pf_gltf_begin_item(builder, PF_GLTF_ANIMATIONS);
     pf_json_put_string(json, "name", name);
     pf_json_begin(json, "samplers", '[');
-    for (int i = 0; i < clip->track_count; i++)
-        if (is_written(writer, &clip->tracks[i]))
-            write_sampler(job, &clip->tracks[i], json);
+    for (int i = 0; i < job->track_count; i++)
+        write_sampler(job, &job->tracks[i], json);
     pf_json_end(json, ']');
     pf_json_begin(json, "channels", '[');
-    for (int i = 0, sampler = 0; i < clip->track_count; i++)
-        if (is_written(writer, &clip->tracks[i]))
-            write_channels(writer, &clip->tracks[i], sampler++, json);
+    for (int i = 0; i < job->track_count; i++)
+        write_channels(job->writer, &job->tracks[i], i, json);
     pf_json_end(json, ']');
     pf_json_end(json, '}');
-    pf_gltf_close_view(&writer->builder, PF_GLTF_FOR_OTHER);
+    pf_gltf_close_view(builder, PF_GLTF_FOR_OTHER);
+}
+
+static void stamp_every_clip(clip_writer *job, const pf_export *export)
+{
+    const pf_scene *scene = export->scene;
+    bool keeps_source_clips = scene->character->gltf && !export->drop_source_clips;
+    for (int i = 0; keeps_source_clips && i < scene->clip_count; i++)
+        if (scene->clips[i].origin == PF_CLIP_CHARACTER)
+            list_tracks(job, scene->clips[i].clip, -1);
+    for (int i = 0; i < export->clip_count; i++)
+        list_tracks(job, export->clips[i].clip, -1);
 }
 
 void pf_gltf_write_clips(pf_gltf_writer *writer)
 {
-    clip_writer job = {.writer = writer};
+    int channel_count = writer->character->skeleton.joint_count * PF_CHANNEL_COUNT;
+    clip_writer job = {.writer = writer,
+                       .stamps = PF_GLTF_SCRATCH(&writer->builder, int, channel_count),
+                       .tracks = PF_GLTF_SCRATCH(&writer->builder, pf_track, channel_count)};
+    if (!job.stamps || !job.tracks)
+        return;
+    stamp_every_clip(&job, writer->job);
     for (int i = 0; i < writer->job->clip_count; i++) {
         const pf_export_clip *each = &writer->job->clips[i];
-        if (has_anything_to_write(writer, each->clip))
-            write_clip(&job, each->name, each->clip);
+        list_tracks(&job, each->clip, i + 1);
+        list_rest_keys(&job, each->clip, i + 1);
+        if (job.track_count > 0)
+            write_animation(&job, each->name);
     }
 }

@@ -55,6 +55,13 @@ class WriteTest(ExportTest):
         document, _ = gltf_files.read(self.export(scene, "--name", "wave")[0])
         self.assertEqual([clip["name"] for clip in document["animations"]], ["wave", "sway", "wave_2"])
 
+    def test_a_new_clip_puts_back_what_the_old_ones_move(self):
+        scene = perform_on(self, self.write("a.glb", gltf_files.puppet().binary()), ["arm"])
+        document, _ = gltf_files.read(self.export(scene)[0])
+        wave, sway, new = ({tuple(channel["target"].values()) for channel in clip["channels"]}
+                           for clip in document["animations"])
+        self.assertEqual(new, wave | sway | {(1, "rotation")})
+
     def test_a_chosen_clip_is_written_alone_without_the_bytes_of_the_others(self):
         file = gltf_files.puppet()
         file.animate("long", (0, "scale", "LINEAR", range(5000), file.accessor([(1, 2, 3)] * 5000)))

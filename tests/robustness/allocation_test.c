@@ -1,0 +1,212 @@
+/* Fails each of a job's allocations in turn. The job must say so, or get the same result anyway.
+ * The linker sends our own calls here; LeakSanitizer finds whatever is left behind. */
+#include "support/check.h"
+
+#include "base/array.h"
+#include "base/file.h"
+#include "robustness/seeds.h"
+#include "scene/health.h"
+
+#include <errno.h>
+#include <glob.h>
+#include <stdlib.h>
+#include <string.h>
+
+static long until_failure = -1;
+
+static bool fails_now(void)
+{
+    if (until_failure < 0 || until_failure-- > 0)
+        return false;
+    errno = ENOMEM;
+    return true;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names */
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+char *__real_strdup(const char *text);
+
+void *__wrap_malloc(size_t size)
+{
+    return fails_now() ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return fails_now() ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return fails_now() ? NULL : __real_realloc(memory, size);
+}
+
+char *__wrap_strdup(const char *text)
+{
+    return fails_now() ? NULL : __real_strdup(text);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
+
+typedef struct trial {
+    const seed *seed;
+    const pf_scene *scene;
+    const char *output; /* which every job writes last */
+} trial;
+
+typedef pf_status job(const trial *trial, pf_error *error);
+
+static void take_output(const trial *each, pf_text *contents)
+{
+    pf_error error;
+    assert_ok(pf_file_read(each->output, &contents->bytes, &contents->size, &error));
+    remove(each->output);
+}
+
+/* False once the job finishes before the failure is due. */
+static bool fail_one(job *run, const trial *each, long number, const pf_text *expected)
+{
+    pf_error error = {0};
+    until_failure = number;
+    pf_status status = run(each, &error);
+    bool reached = until_failure < 0;
+    until_failure = -1;
+
+    pf_text written = {0};
+    if (status == PF_OK)
+        take_output(each, &written);
+    bool is_same = written.bytes && written.size == expected->size &&
+                   memcmp(written.bytes, expected->bytes, written.size) == 0;
+    pf_text_free(&written);
+    if (!is_same && (status != PF_NO_MEMORY || !strstr(error.message, "memory")))
+        fail_msg("%s to %s, failing allocation %ld: %s", each->seed->path, each->output, number,
+                 status == PF_OK ? "the output changed" : error.message);
+    assert_int_not_equal(remove(each->output), 0);
+    return reached;
+}
+
+static void sweep(job *run, trial each)
+{
+    pf_error error;
+    pf_text expected = {0};
+    assert_ok(run(&each, &error));
+    take_output(&each, &expected);
+    long count = 0;
+    while (fail_one(run, &each, count, &expected))
+        count++;
+    pf_text_free(&expected);
+    assert_true(count > 0);
+    glob_t leftovers;
+    assert_int_equal(glob(".*.part", 0, NULL, &leftovers), GLOB_NOMATCH);
+    globfree(&leftovers);
+}
+
+static pf_status read_play_and_save(const trial *each, pf_error *error)
+{
+    pf_scene *scene = NULL;
+    pf_status status = each->seed->parser->read(each->seed->bytes, each->seed->size, &scene, error);
+    if (status == PF_OK)
+        status = play_scene(scene, error);
+    if (status == PF_OK)
+        status = pf_scene_save(scene, each->output, error);
+    pf_scene_destroy(scene);
+    return status;
+}
+
+static pf_status export_as_it_is(const trial *each, pf_error *error)
+{
+    return pf_scene_export(each->scene, each->output, NULL, NULL, error);
+}
+
+static pf_status export_one_clip_reduced(const trial *each, pf_error *error)
+{
+    pf_export_options options = {.clip = "0",
+                                 .has_tolerance = true,
+                                 .tolerance = 0.05,
+                                 .fps = 8,
+                                 .has_range = true,
+                                 .end = 1,
+                                 .ease = "in-out"};
+    return pf_scene_export(each->scene, each->output, &options, NULL, error);
+}
+
+static pf_status learn_check_and_play(const trial *each, pf_error *error)
+{
+    pf_scene *scene = NULL;
+    pf_health *health = NULL;
+    pf_player *player = NULL;
+    pf_status status = pf_scene_copy(each->scene, &scene, error);
+    if (status == PF_OK)
+        status = pf_scene_prepare(scene, error);
+    if (status == PF_OK)
+        status = pf_scene_learn(scene, &(pf_learn_options){.key_count = 3}, NULL, error);
+    if (status == PF_OK)
+        status = pf_health_check(scene, 0, &health, error);
+    if (status == PF_OK)
+        status = pf_player_create(scene, &player, error);
+    if (status == PF_OK)
+        status = pf_scene_save(scene, each->output, error);
+    pf_player_destroy(player);
+    pf_shared_release(health);
+    pf_scene_destroy(scene);
+    return status;
+}
+
+static void sweep_reading(const seed *each)
+{
+    sweep(read_play_and_save, (trial){each, NULL, "out.posefield"});
+}
+
+/* The other parsers' scenes hold nothing that these lack. */
+static bool is_one_of(const seed *each, const char *names)
+{
+    return strstr(names, each->parser->name) != NULL;
+}
+
+static void sweep_writing(const seed *each)
+{
+    static const char *const outputs[] = {"out.keys", "out.glb", "out.gltf", "out.bvh", "out.usda"};
+    if (!is_one_of(each, "scene gltf bvh"))
+        return;
+    pf_scene *scene = seed_scene(each);
+    for (int i = 0; i < PF_COUNT(outputs); i++)
+        sweep(export_as_it_is, (trial){each, scene, outputs[i]});
+    if (scene->clip_count > 0)
+        sweep(export_one_clip_reduced, (trial){each, scene, "out.glb"});
+    pf_scene_destroy(scene);
+}
+
+static void sweep_learning(const seed *each)
+{
+    if (!is_one_of(each, "bvh"))
+        return;
+    pf_scene *scene = seed_scene(each);
+    sweep(learn_check_and_play, (trial){each, scene, "out.posefield"});
+    pf_scene_destroy(scene);
+}
+
+TEST(reading_survives_any_failed_allocation)
+{
+    for_each_seed(sweep_reading);
+}
+
+TEST(writing_survives_any_failed_allocation)
+{
+    for_each_seed(sweep_writing);
+}
+
+TEST(learning_survives_any_failed_allocation)
+{
+    for_each_seed(sweep_learning);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reading_survives_any_failed_allocation),
+        cmocka_unit_test(writing_survives_any_failed_allocation),
+        cmocka_unit_test(learning_survives_any_failed_allocation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -114,7 +114,7 @@ static void fill_influences(pf_gltf_reader *reader, const pf_json *attributes, p
         normalize_weights(weights + first, mesh->influence_count);
     /* An unused slot may hold anything. */
     for (size_t i = 0; i < count; i++)
-        joints[i] = weights[i] > 0 ? (uint16_t)pf_clamp(numbers[i], 0, UINT16_MAX) : 0;
+        joints[i] = (uint16_t)(weights[i] > 0 ? pf_clamp(numbers[i], 0, UINT16_MAX) : 0);
     mesh->influence_joints = joints;
     mesh->influence_weights = weights;
 }

@@ -101,12 +101,16 @@ class WriteTest(ExportTest):
         source = self.write("a.keys", "".join(f"{80000 + i / 1e4} {i} 0 0 0 1 0 0\n" for i in range(5)))
         self.assert_valid(*self.export(source))
 
-    def test_a_tween_is_a_morphing_line(self):
-        self.write("a.txt", "3\n0 0\n1 0\n0 1\n")
-        self.write("b.txt", "3\n0 0\n4 0\n0 2\n")
-        self.posefield("tween", "a.txt", "b.txt", "-o", "tween.glb")
-        self.assert_valid(self.folder / "tween.glb")
-        [[first, last]] = peers.play((self.folder / "tween.glb", 0, [0, 1000]))
+    def test_a_polyline_is_a_morphing_line(self):
+        keys = [{"name": "a", "at": [0, 0]},
+                {"name": "b", "at": [1, 0], "shape": [[0, 0], [4, 0], [0, 2]]}]
+        scene = self.write("a.posefield", {
+            "posefield": 1, "character": {"polyline": {"points": [[0, 0], [1, 0], [0, 1]]}},
+            "controls": [{"name": "c", "keys": keys,
+                          "takes": [{"name": "t", "path": [[0, 0, 0], [1, 1, 0]]}]}]})
+        outputs = self.export(scene)
+        self.assert_valid(*outputs)
+        [[first, last]] = peers.play((outputs[0], 0, [0, 1]))
         self.assertEqual((first["bounds"][1], last["bounds"][1]), ([1, 1, 0], [4, 2, 0]))
 
     def test_a_hidden_mesh_of_a_gltf_character_stays(self):

@@ -95,7 +95,7 @@ static void drag(pf_viewport *viewport, pf_touch touch)
         drag_camera(viewport, touch);
     } else if (kind == PF_DRAG_GIZMO) {
         pf_posing_drag_gizmo(viewport, touch);
-    } else if (kind == PF_DRAG_GRAB) {
+    } else if (kind == PF_DRAG_GRAB || kind == PF_DRAG_EXACT_GRAB) {
         pf_posing_drag_grab(viewport, touch);
     } else if (kind == PF_DRAG_MARQUEE && touch.released) {
         pf_posing_select(viewport, touch);

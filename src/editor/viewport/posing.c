@@ -37,23 +37,6 @@ pf_drag pf_posing_find_handle(const pf_viewport *viewport)
     return drag.handle == PF_HANDLE_NONE ? (pf_drag){0} : drag;
 }
 
-static void start_grab(pf_viewport *viewport, int joint)
-{
-    int control = viewport->session->selection.control;
-    pf_point pointer = viewport->ui->pointer, point;
-    if (control < 0 ||
-        !pf_lens_project(&viewport->lens, pf_shown_position(&viewport->shown, joint), &point))
-        return;
-    pf_drag drag = {.kind = PF_DRAG_GRAB,
-                    .control = control,
-                    .item = joint,
-                    .at = pf_shown_ball(&viewport->shown, control),
-                    .offset = pf_point_sub(point, pointer)};
-    if (!pf_viewport_is_armed(viewport) || pf_recorder_grab(&viewport->recorder, PF_POINTER_HAND,
-                                                            control, viewport->ui->time, drag.at))
-        viewport->drag = drag;
-}
-
 void pf_posing_press(pf_viewport *viewport)
 {
     viewport->drag = (pf_drag){.kind = PF_DRAG_MARQUEE};
@@ -69,7 +52,7 @@ void pf_posing_press(pf_viewport *viewport)
     if (viewport->tool == PF_TOOL_IK)
         viewport->drag = gizmo_drag(viewport);
     else
-        start_grab(viewport, joint);
+        pf_posing_start_grab(viewport, joint);
 }
 
 static bool snaps(const pf_viewport *viewport)
@@ -136,44 +119,6 @@ void pf_posing_drag_gizmo(pf_viewport *viewport, pf_touch touch)
         pf_session_drag(viewport->session, "pose.scale %v",
                         pf_gizmo_factors(&drag->gizmo, drag->handle, touch.start,
                                          viewport->ui->pointer, snaps(viewport) ? scale_snap : 0));
-}
-
-static void grab_towards(pf_viewport *viewport, const pf_event *event)
-{
-    pf_drag *drag = &viewport->drag;
-    pf_session *session = viewport->session;
-    pf_point point = pf_point_add_scaled(event->pointer, drag->offset, 1);
-    pf_vec3 target =
-        pf_lens_unproject(&viewport->lens, point, pf_shown_position(&viewport->shown, drag->item));
-    bool exact = viewport->switches[PF_GRAB_EXACTLY] && !pf_viewport_is_armed(viewport);
-    if (!pf_session_drag(session, "ball.grab %v direction=%v from=%v exact=%b", target,
-                         pf_lens_sight(&viewport->lens, target), drag->at, exact))
-        return;
-    pf_moment moment = pf_session_moment(session);
-    drag->at = pf_moment_ball(session->scene, &moment, drag->control);
-    if (!pf_viewport_is_armed(viewport))
-        return;
-    /* While recording, the command only finds the place; the take is what is kept. */
-    double time = session->time;
-    pf_session_cancel(session);
-    pf_session_set_time(session, time);
-    pf_recorder_move(&viewport->recorder, PF_POINTER_HAND, event->time, drag->at);
-}
-
-void pf_posing_drag_grab(pf_viewport *viewport, pf_touch touch)
-{
-    const pf_ui *ui = viewport->ui;
-    const pf_scene *scene = viewport->shown.scene;
-    if (viewport->drag.item >= scene->character->skeleton.joint_count ||
-        viewport->drag.control >= scene->control_count)
-        return;
-    pf_playback_stop(&viewport->recorder.playback, viewport->session);
-    for (int i = 0; i < ui->event_count; i++)
-        if (ui->events[i].kind == PF_EVENT_MOVE &&
-            (pf_viewport_is_armed(viewport) || i == ui->event_count - 1))
-            grab_towards(viewport, &ui->events[i]);
-    if (touch.released)
-        pf_recorder_let_go(&viewport->recorder, PF_POINTER_HAND, ui->time);
 }
 
 int pf_posing_chain_length(const pf_viewport *viewport, int joint)

@@ -18,6 +18,9 @@ pf_drag pf_posing_find_handle(const pf_viewport *viewport);
 /* Takes hold of the character if the tool does that; otherwise starts selecting. */
 void pf_posing_press(pf_viewport *viewport);
 void pf_posing_drag_gizmo(pf_viewport *viewport, pf_touch touch);
+
+/* Leading a joint with the ball. */
+void pf_posing_start_grab(pf_viewport *viewport, int joint);
 void pf_posing_drag_grab(pf_viewport *viewport, pf_touch touch);
 
 /* How many joints above this one IK turns, and a command to change that. */

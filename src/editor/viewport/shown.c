@@ -65,7 +65,7 @@ static void walk(pf_shown *shown, const pf_recorder *recorder)
     pf_planter_step(&shown->walk, scene->character, shown->pose);
 }
 
-static void evaluate(pf_shown *shown, const pf_recorder *recorder, bool may_walk)
+static void evaluate(pf_shown *shown, const pf_recorder *recorder)
 {
     const pf_session *session = recorder->session;
     const pf_scene *scene = session->scene;
@@ -73,7 +73,7 @@ static void evaluate(pf_shown *shown, const pf_recorder *recorder, bool may_walk
     memcpy(shown->live, shown->moment.controls, (size_t)scene->control_count * sizeof *shown->live);
     pf_recorder_overlay(recorder, shown->live);
     shown->moment.controls = shown->live;
-    if (scene->travel.planting && may_walk && has_hand(recorder))
+    if (scene->travel.planting && has_hand(recorder))
         walk(shown, recorder);
     else if (session->changes != recorder->settled_changes)
         shown->walking = false;
@@ -83,7 +83,7 @@ static void evaluate(pf_shown *shown, const pf_recorder *recorder, bool may_walk
     pf_skeleton_model_matrices(&scene->character->skeleton, shown->pose, shown->model);
 }
 
-bool pf_shown_update(pf_shown *shown, const pf_recorder *recorder, bool may_walk)
+bool pf_shown_update(pf_shown *shown, const pf_recorder *recorder)
 {
     const pf_session *session = recorder->session;
     bool same_scene = shown->scene == session->scene;
@@ -92,7 +92,7 @@ bool pf_shown_update(pf_shown *shown, const pf_recorder *recorder, bool may_walk
         return true;
     if (!same_scene && !equip(shown, session->scene))
         return false;
-    evaluate(shown, recorder, may_walk);
+    evaluate(shown, recorder);
     shown->is_current = true;
     shown->session_changes = session->changes;
     shown->recorder_changes = recorder->changes;

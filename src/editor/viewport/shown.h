@@ -36,7 +36,7 @@ typedef struct pf_shown {
 void pf_shown_free(pf_shown *shown);
 
 /* Evaluates the pose if anything has changed. False if memory runs out. */
-bool pf_shown_update(pf_shown *shown, const pf_recorder *recorder, bool may_walk);
+bool pf_shown_update(pf_shown *shown, const pf_recorder *recorder);
 
 /* Puts the character back where the scene's own travel has it. */
 void pf_shown_end_walk(pf_shown *shown);

@@ -41,6 +41,7 @@ typedef enum pf_drag_kind {
     PF_DRAG_PATH,
     PF_DRAG_GIZMO,
     PF_DRAG_GRAB,
+    PF_DRAG_EXACT_GRAB,
     PF_DRAG_MARQUEE,
     PF_DRAG_CAMERA
 } pf_drag_kind;

@@ -77,8 +77,7 @@ static void drop_lost_drag(pf_viewport *viewport)
 static void tell_held_ball(pf_viewport *viewport)
 {
     const pf_hand *hand = &viewport->recorder.hands[PF_POINTER_HAND];
-    if (viewport->drag.kind == PF_DRAG_BALL && hand->grip == PF_GRIP_HOLDING &&
-        viewport->recorder.phase == PF_RECORDER_OFF)
+    if (hand->grip == PF_GRIP_HOLDING && viewport->recorder.phase == PF_RECORDER_OFF)
         pf_session_drag(viewport->session, "ball.move %v control=%q", pf_hand_point(hand),
                         viewport->session->scene->controls[hand->control].name);
 }
@@ -109,8 +108,7 @@ void pf_viewport_begin(pf_viewport *viewport)
 
 bool pf_viewport_refresh(pf_viewport *viewport)
 {
-    bool may_walk = viewport->drag.kind != PF_DRAG_GRAB;
-    if (!pf_shown_update(&viewport->shown, &viewport->recorder, may_walk))
+    if (!pf_shown_update(&viewport->shown, &viewport->recorder))
         return false;
     pf_navigation_follow(viewport);
     return true;

@@ -124,7 +124,7 @@ static void bar(pf_viewport *viewport, pf_rect rect)
     pf_ui *ui = viewport->ui;
     pf_pad *pad = &viewport->pad;
     const pf_scene *scene = viewport->session->scene;
-    pf_action_button(viewport, pf_cut_right(&rect, PF_ROW_HEIGHT), "record.arm", NULL);
+    pf_viewport_button(viewport, pf_cut_right(&rect, PF_ROW_HEIGHT), "record.arm", NULL);
     pf_cut_right(&rect, 2);
     pad->shows_health ^=
         pf_ui_chip(ui, pf_cut_right(&rect, chip_width), "Health", pad->shows_health);

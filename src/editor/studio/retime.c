@@ -46,7 +46,7 @@ static void apply_path(pf_viewport *viewport, const pf_path *path)
     for (int row = 0; row < path->count; row++)
         pf_line_format(&map, "%s%f,%f", row > 0 ? "," : "", path->times[row],
                        retime->start + (retime->end - retime->start) * path->points[row].x);
-    if (!map.failure)
+    if (map.bytes && !map.failure)
         apply(viewport, source_of(viewport), map.bytes);
     pf_text_free(&map);
 }

@@ -158,7 +158,7 @@ const pf_viewport_action *pf_viewport_action_find(const char *name)
     return index >= 0 ? &pf_viewport_actions[index] : NULL;
 }
 
-void pf_action_button(pf_viewport *viewport, pf_rect rect, const char *name, const char *label)
+void pf_viewport_button(pf_viewport *viewport, pf_rect rect, const char *name, const char *label)
 {
     const pf_viewport_action *action = pf_viewport_action_find(name);
     bool on = action->checked && action->checked(viewport, action->value);

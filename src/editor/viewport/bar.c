@@ -59,16 +59,16 @@ static void tool_options(pf_viewport *viewport, pf_rect *bar)
 {
     pf_tool tool = viewport->tool;
     if (tool == PF_TOOL_GRAB)
-        pf_action_button(viewport, cut_chip(viewport, bar, "Land exactly"), "tool.grab_exactly",
-                         "Land exactly");
+        pf_viewport_button(viewport, cut_chip(viewport, bar, "Land exactly"), "tool.grab_exactly",
+                           "Land exactly");
     if (tool == PF_TOOL_SELECT || tool == PF_TOOL_GRAB)
         return;
-    pf_action_button(viewport, cut_chip(viewport, bar, "Snap"), "tool.snap", "Snap");
+    pf_viewport_button(viewport, cut_chip(viewport, bar, "Snap"), "tool.snap", "Snap");
     if (tool == PF_TOOL_IK)
         ik_options(viewport, bar);
     else if (tool != PF_TOOL_SCALE)
-        pf_action_button(viewport, cut_chip(viewport, bar, "World axes"), "tool.world",
-                         "World axes");
+        pf_viewport_button(viewport, cut_chip(viewport, bar, "World axes"), "tool.world",
+                           "World axes");
 }
 
 void pf_viewport_bar(pf_viewport *viewport, pf_rect rect)
@@ -81,8 +81,8 @@ void pf_viewport_bar(pf_viewport *viewport, pf_rect rect)
     tool_options(viewport, &bar);
     for (int i = 0; i < PF_COUNT(display_buttons) && bar.width >= PF_ROW_HEIGHT + 2; i++) {
         if (display_buttons[i])
-            pf_action_button(viewport, pf_rect_inset(pf_cut_left(&bar, PF_ROW_HEIGHT + 4), 1, 0),
-                             display_buttons[i], NULL);
+            pf_viewport_button(viewport, pf_rect_inset(pf_cut_left(&bar, PF_ROW_HEIGHT + 4), 1, 0),
+                               display_buttons[i], NULL);
         else
             pf_draw_rect(draw, pf_rect_inset(pf_cut_left(&bar, 9), 4, 3), 0, PF_COLOR_LINE);
     }

@@ -7,8 +7,8 @@
 static const char menu_name[] = "viewport menu";
 
 static const char *const tool_help[] = {
-    [PF_TOOL_SELECT] = "Click or box joints; Shift toggles. Alt+drag or right drag tumbles, middle "
-                       "drag tracks, the wheel dollies.",
+    [PF_TOOL_SELECT] =
+        "Click or box joints; Shift toggles. Alt+drag or right drag moves the camera.",
     [PF_TOOL_MOVE] = "Click a joint, then drag an arrow, a plane or the centre. Ctrl snaps.",
     [PF_TOOL_ROTATE] = "Click a joint, then drag a ring, or inside them to roll. Ctrl snaps.",
     [PF_TOOL_SCALE] = "Click a joint, then drag a box, or the centre to scale evenly. Ctrl snaps.",

@@ -116,6 +116,6 @@ const char *pf_viewport_joint_name(const pf_viewport *viewport, int joint);
 void pf_viewport_cancel(pf_viewport *viewport);
 
 /* A flat button for an action: its icon, or else `label`. */
-void pf_action_button(pf_viewport *viewport, pf_rect rect, const char *name, const char *label);
+void pf_viewport_button(pf_viewport *viewport, pf_rect rect, const char *name, const char *label);
 
 #endif

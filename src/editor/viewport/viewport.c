@@ -73,15 +73,6 @@ static void drop_lost_drag(pf_viewport *viewport)
     pf_recorder_let_go(&viewport->recorder, PF_POINTER_HAND, viewport->ui->time);
 }
 
-/* A held ball is not in the scene, but a hotkey's command should find it where it is seen. */
-static void tell_held_ball(pf_viewport *viewport)
-{
-    const pf_hand *hand = &viewport->recorder.hands[PF_POINTER_HAND];
-    if (hand->grip == PF_GRIP_HOLDING && viewport->recorder.phase == PF_RECORDER_OFF)
-        pf_session_drag(viewport->session, "ball.move %v control=%q", pf_hand_point(hand),
-                        viewport->session->scene->controls[hand->control].name);
-}
-
 void pf_viewport_begin(pf_viewport *viewport)
 {
     pf_ui *ui = viewport->ui;
@@ -91,12 +82,9 @@ void pf_viewport_begin(pf_viewport *viewport)
     if (viewport->documents != viewport->session->documents)
         greet_document(viewport);
     pf_recorder_advance(recorder, ui->time);
-    for (const pf_event *event = ui->events; event < ui->events + ui->event_count; event++) {
+    for (const pf_event *event = ui->events; event < ui->events + ui->event_count; event++)
         if (event->kind == PF_EVENT_GAMEPAD)
             pf_gamepad_perform(recorder, viewport->stick_controls, event);
-        if (event->kind == PF_EVENT_KEY && event->key != PF_KEY_MODIFIER)
-            tell_held_ball(viewport);
-    }
     if (ui->event_count > 0)
         return;
     drop_lost_drag(viewport);

@@ -114,8 +114,8 @@ TEST(punching_in_replaces_only_its_span)
 {
     fixture made = prepared(circle(2, 0), (pf_take){.cleanup.shift = 1});
     pf_vec3 far = {5, 5, 0};
-    pf_path *joined = pf_take_punch_in(
-        &made.take, &(pf_path){4, (double[]){1.5, 1.7, 2.3, 2.5}, (pf_vec3[]){far, far, far, far}});
+    pf_path *joined =
+        pf_take_punch_in(&made.take, &(pf_path){2, (double[]){1.5, 2.5}, (pf_vec3[]){far, far}});
     assert_int_equal(pf_path_check(joined, NULL), PF_OK);
     assert_same_point(pf_path_sample(joined, 1.5), on_circle(0.5), 1e-3);
     assert_same_point(pf_path_sample(joined, 2), far, 0);

@@ -3,6 +3,7 @@
 #define POSEFIELD_POSEFIELD_H
 
 #include <posefield/core.h>
+#include <posefield/edit.h>
 #include <posefield/export.h>
 #include <posefield/field.h>
 #include <posefield/learn.h>

@@ -162,9 +162,35 @@ static pf_number_text spell_exactly(double value, bool single)
     }
 }
 
+/* The fewest digits that are nearer to this float than to any other. A float scaled to nine or ten
+ * digits is all but exact in a double, so no reading back is needed. Zero if it is out of range. */
+static decimal shorten(float magnitude)
+{
+    uint32_t bits;
+    memcpy(&bits, &magnitude, sizeof bits);
+    int binary_exponent = (int)(bits >> 23) - 127;
+    if (binary_exponent < -40 || binary_exponent > 23)
+        return (decimal){0, 0};
+    int shift = 8 - ((binary_exponent + 4096) * 1233 / 4096 - 1233); /* log10(2) is 1233 / 4096 */
+    float below;
+    bits--;
+    memcpy(&below, &bits, sizeof below);
+    double scaled = (double)magnitude * powers_of_ten[shift];
+    double room = (double)(magnitude - below) * powers_of_ten[shift] * 0.4999;
+    decimal best = {(uint64_t)(int64_t)(scaled + 0.5), -shift};
+    for (int dropped = 1; dropped <= 4; dropped++) {
+        int64_t digits = (int64_t)(scaled / powers_of_ten[dropped] + 0.5);
+        bool fits = fabs((double)digits * powers_of_ten[dropped] - scaled) < room;
+        best.digits = fits ? (uint64_t)digits : best.digits;
+        best.exponent = fits ? dropped - shift : best.exponent;
+    }
+    return best;
+}
+
 pf_number_text pf_float_text(float value)
 {
-    return spell_exactly(value, true);
+    decimal number = shorten(fabsf(value));
+    return number.digits ? spell(value < 0, number) : spell_exactly(value, true);
 }
 
 pf_number_text pf_double_text(double value)

@@ -142,3 +142,11 @@ pf_status pf_control_fit(pf_scene *scene, pf_control *control, pf_error *error)
     pf_pose_destroy(pose);
     return status;
 }
+
+void pf_control_weights(const pf_control *control, pf_vec3 ball, float *weights)
+{
+    int fitted = control->blend->key_count;
+    pf_field_weights(control->blend->field, ball, weights);
+    for (int key = control->key_count - 1; key >= 0; key--)
+        weights[key] = control->keys[key].muted ? 0 : weights[--fitted];
+}

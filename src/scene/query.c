@@ -81,11 +81,3 @@ pf_vec3 pf_control_ball(const pf_control *control, double time)
         return pf_take_sample(take, time);
     return control->has_ball || control->key_count == 0 ? control->ball : control->keys[0].at;
 }
-
-void pf_control_weights(const pf_control *control, pf_vec3 ball, float *weights)
-{
-    int fitted = control->blend->key_count;
-    pf_field_weights(control->blend->field, ball, weights);
-    for (int key = control->key_count - 1; key >= 0; key--)
-        weights[key] = control->keys[key].muted ? 0 : weights[--fitted];
-}

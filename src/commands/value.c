@@ -39,42 +39,57 @@ static pf_span take_bare(pf_span *line, bool in_list)
     return (pf_span){start, line->start};
 }
 
-static pf_status take_quoted(pf_span *line, void *owner, const char **word, pf_error *error)
+static pf_status decode(const char *quoted, void *owner, pf_value *value, pf_error *error)
+{
+    pf_json_document document;
+    pf_json string = pf_json_open(&document, quoted, strlen(quoted), error);
+    const char *word = pf_shared_text(owner, pf_json_string(string, ""));
+    pf_status status = pf_json_close(&document);
+    if (status == PF_INVALID)
+        return pf_fail(error, PF_INVALID,
+                       "this is not a JSON string in UTF-8; write a backslash as \\\\");
+    return status != PF_OK || pf_value_add_word(value, owner, word) ? status
+                                                                    : pf_fail_memory(error);
+}
+
+static pf_status take_quoted(pf_span *line, void *owner, pf_value *value, pf_error *error)
 {
     size_t length = pf_span_length(*line), end = 1;
     while (end < length && line->start[end] != '"')
         end += line->start[end] == '\\' ? 2 : 1;
     if (end >= length)
         return pf_fail(error, PF_INVALID, "the closing quote is missing");
-    char *quoted = pf_shared_span(owner, line->start, end + 1);
-    if (!quoted)
-        return pf_fail_memory(error);
+    const char *quoted = pf_shared_span(owner, line->start, end + 1);
     line->start += end + 1;
-    pf_json_document document;
-    pf_json string = pf_json_open(&document, quoted, end + 1, error);
-    *word = pf_shared_text(owner, pf_json_string(string, ""));
-    pf_status status = pf_json_close(&document);
-    if (status == PF_INVALID)
-        return pf_fail(error, PF_INVALID,
-                       "%.60s is not a JSON string in UTF-8; write a backslash as \\\\", quoted);
-    return status;
+    return quoted ? decode(quoted, owner, value, error) : pf_fail_memory(error);
 }
 
+static bool is_ascii(const char *word)
+{
+    while (*word && (unsigned char)*word < 0x80)
+        word++;
+    return !*word;
+}
+
+/* Names end up in scene files, so the JSON reader checks that they are UTF-8. */
 static pf_status take_word(pf_span *line, bool in_list, void *owner, pf_value *value,
                            pf_error *error)
 {
-    const char *word = NULL;
-    if (line->start < line->end && *line->start == '"') {
-        pf_status status = take_quoted(line, owner, &word, error);
-        if (status != PF_OK)
-            return status;
-    } else {
-        pf_span bare = take_bare(line, in_list);
-        if (bare.start == bare.end)
-            return pf_fail(error, PF_INVALID, "a value is missing");
-        word = pf_shared_span(owner, bare.start, pf_span_length(bare));
-    }
-    return pf_value_add_word(value, owner, word) ? PF_OK : pf_fail_memory(error);
+    if (line->start < line->end && *line->start == '"')
+        return take_quoted(line, owner, value, error);
+    pf_span bare = take_bare(line, in_list);
+    if (bare.start == bare.end)
+        return pf_fail(error, PF_INVALID, "a value is missing");
+    const char *word = pf_shared_span(owner, bare.start, pf_span_length(bare));
+    if (!word || is_ascii(word))
+        return pf_value_add_word(value, owner, word) ? PF_OK : pf_fail_memory(error);
+    pf_text quoted = {0};
+    pf_text_quote(&quoted, word);
+    pf_status status = pf_text_flush(&quoted, error);
+    if (status == PF_OK)
+        status = decode(quoted.bytes, owner, value, error);
+    pf_text_free(&quoted);
+    return status;
 }
 
 static pf_status take_number(pf_span *line, void *owner, pf_value *value, pf_error *error)

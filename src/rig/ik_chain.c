@@ -61,10 +61,7 @@ int pf_ik_tip(const pf_ik *ik, int joint)
     const pf_skeleton *skeleton = &ik->character->skeleton;
     int parent = skeleton->joints[joint].parent, tip = joint;
     bool hangs_from_the_body =
-        parent >= 0 && ik->branches[parent] > 1 &&
-        (skeleton->joints[parent].parent < 0 ||
-         pf_ik_chain_top(ik, joint, 0) == pf_ik_chain_top(ik, joint, PF_MAX_JOINTS) ||
-         ik->character->reach[parent] == 0);
+        parent >= 0 && ik->branches[parent] > 1 && ik->character->reach[parent] == 0;
     float nearest = LOOSE_FOOT_GAP * ik->character->size;
     pf_vec3 position = pf_mat4_column(&ik->rest[joint], 3);
     for (int other = 0; hangs_from_the_body && other < skeleton->joint_count; other++) {

@@ -9,13 +9,17 @@
 
 /* Rest poses that lean by less than this are taken to be symmetric. */
 static const float SYMMETRIC_ANGLE = 1 * PF_DEGREE;
+/* More than this is another convention, and not a twist in the rest pose. */
+static const float MOST_TWIST = 80 * PF_DEGREE;
 
 typedef struct pf_mirror_frame {
-    pf_quat rest;    /* F */
-    pf_quat flip;    /* the half-turn that the signs of its rest scale amount to, or none */
-    float handed;    /* -1 under an odd number of negative scales */
-    pf_quat convert; /* C */
-    int bone;        /* its farthest child that has an opposite; 0 if there is none */
+    pf_quat rest;     /* F */
+    pf_quat flip;     /* the half-turn that the signs of its rest scale amount to, or none */
+    float handed;     /* -1 under an odd number of negative scales */
+    pf_quat convert;  /* C */
+    int bone;         /* the child that it points to; 0 if there is none */
+    int carried;      /* joints that hang from it */
+    bool is_lopsided; /* it, or a joint above, rests unlike its opposite */
 } frame;
 
 static frame rest_frame(const frame *parent, pf_transform rest)
@@ -40,16 +44,51 @@ static pf_vec3 reflect(const pf_mirror *mirror, int joint, pf_vec3 offset)
     return pf_vec3_scale(pf_quat_rotate(from->convert, offset), -from->handed * to->handed);
 }
 
-/* Where the two sides rest differently, the bones and not the rest frames have to line up. */
-static void line_up_bones(pf_mirror *mirror, int joint)
+/* The turn that takes the joint's reflected bone to its opposite's. */
+static pf_quat bone_lean(const pf_mirror *mirror, int joint)
 {
     const pf_joint *joints = mirror->skeleton->joints;
+    int bone = mirror->frames[joint].bone;
+    return pf_quat_between(reflect(mirror, joint, joints[bone].rest.translation),
+                           joints[mirror->sides.opposite[bone]].rest.translation);
+}
+
+static bool is_slight(pf_quat turn)
+{
+    return pf_quat_angle_between(turn, PF_QUAT_IDENTITY) <= SYMMETRIC_ANGLE;
+}
+
+/* Where the two sides rest differently, the bones and not the rest frames have to line up. That
+ * leaves the twist open, so the parent's convention is carried on if it fits. */
+static void line_up_bones(pf_mirror *mirror, int joint)
+{
     frame *own = &mirror->frames[joint];
-    pf_vec3 bone = reflect(mirror, joint, joints[own->bone].rest.translation);
-    pf_quat lean =
-        pf_quat_between(bone, joints[mirror->sides.opposite[own->bone]].rest.translation);
-    if (pf_quat_angle_between(lean, PF_QUAT_IDENTITY) > SYMMETRIC_ANGLE)
-        own->convert = pf_quat_normalize(pf_quat_mul(lean, own->convert));
+    const frame *parent = &mirror->frames[mirror->skeleton->joints[joint].parent];
+    pf_quat lean = own->bone ? bone_lean(mirror, joint) : PF_QUAT_IDENTITY;
+    own->is_lopsided = parent->is_lopsided || !is_slight(lean);
+    if (!own->is_lopsided)
+        return;
+    pf_quat leaning = pf_quat_normalize(pf_quat_mul(lean, own->convert));
+    own->convert = parent->convert;
+    if (!own->bone || !is_slight(bone_lean(mirror, joint)) ||
+        pf_quat_angle_between(parent->convert, leaning) > MOST_TWIST)
+        own->convert = leaning;
+}
+
+/* The child that carries the most joints, and then the farthest, shows where a bone points. */
+static void find_bones(pf_mirror *mirror)
+{
+    const pf_joint *joints = mirror->skeleton->joints;
+    frame *frames = mirror->frames;
+    for (int i = mirror->skeleton->joint_count - 1; i > 0; i--) {
+        frame *parent = &frames[joints[i].parent];
+        float length = pf_vec3_length(joints[i].rest.translation);
+        int lead = parent->bone ? frames[i].carried - frames[parent->bone].carried : 1;
+        parent->carried += frames[i].carried + 1;
+        if (mirror->sides.opposite[i] >= 0 && length > 0 &&
+            (lead ? lead > 0 : length > pf_vec3_length(joints[parent->bone].rest.translation)))
+            parent->bone = i;
+    }
 }
 
 static void find_frames(pf_mirror *mirror)
@@ -60,15 +99,9 @@ static void find_frames(pf_mirror *mirror)
     pf_vec3 across = pf_vec3_axis(mirror->sides.axis, 1);
     pf_quat half_turn = {across.x, across.y, across.z, 0};
     frames[-1] = (frame){.rest = PF_QUAT_IDENTITY, .handed = 1, .convert = half_turn};
-    for (int i = 0; i < skeleton->joint_count; i++) {
-        const pf_joint *joint = &skeleton->joints[i];
-        frame *parent = &frames[joint->parent];
-        frames[i] = rest_frame(parent, joint->rest);
-        float longest =
-            parent->bone ? pf_vec3_length(skeleton->joints[parent->bone].rest.translation) : 0;
-        if (opposite[i] >= 0 && pf_vec3_length(joint->rest.translation) > longest)
-            parent->bone = i;
-    }
+    for (int i = 0; i < skeleton->joint_count; i++)
+        frames[i] = rest_frame(&frames[skeleton->joints[i].parent], skeleton->joints[i].rest);
+    find_bones(mirror);
     for (int i = 0; i < skeleton->joint_count; i++) {
         if (opposite[i] < i)
             continue;
@@ -76,8 +109,8 @@ static void find_frames(pf_mirror *mirror)
                                                           pf_quat_mul(half_turn, frames[i].rest)));
         if (opposite[i] == i)
             continue;
-        if (frames[i].bone)
-            line_up_bones(mirror, i);
+        line_up_bones(mirror, i);
+        frames[opposite[i]].is_lopsided = frames[i].is_lopsided;
         frames[opposite[i]].convert = pf_quat_inverse(frames[i].convert);
     }
 }

@@ -52,11 +52,14 @@ static pf_status set_key(pf_call *call, pf_error *error)
     }
     const char *under = pf_scene_key_under_ball(scene, &call->now, control);
     call->moved_ball = control;
-    call->chosen_key = name ? name : under;
+
     pf_status status = under ? pf_edit_key_update(scene, &call->now, control, under, error)
                              : pf_edit_key_add(scene, &call->now, control, name, NULL, error);
     if (status == PF_OK && under && name)
         status = pf_edit_key_rename(scene, control, under, name, error);
+    const pf_control *owner = status == PF_OK ? pf_need_control(scene, control, error) : NULL;
+    if (owner)
+        call->chosen_key = name ? name : under ? under : owner->keys[owner->key_count - 1].name;
     return report_left_over(call, status);
 }
 

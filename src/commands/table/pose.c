@@ -142,7 +142,7 @@ static pf_status copy(pf_call *call, pf_error *error)
     return PF_OK;
 }
 
-/* The copied joints that are among `chosen`. One copied joint goes onto whichever are chosen. */
+/* The copied joints that are among `chosen`. A single one gives its rotation and scale to any. */
 static pf_names fill_pasted(const pf_call *call, const bool *chosen, const char **names,
                             pf_pose *pose)
 {
@@ -150,8 +150,12 @@ static pf_names fill_pasted(const pf_call *call, const bool *chosen, const char 
     const pf_key_pose *copied = call->session->copied_pose;
     pf_names pasted = {0, names}, wanted = joints_of(call);
     pf_key_pose_apply(copied, skeleton, pose);
-    for (int i = 0; copied->count == 1 && i < wanted.count; i++)
-        pf_pose_set(pose, pf_skeleton_find(skeleton, wanted.items[i]), copied->joints[0].local);
+    for (int i = 0; copied->count == 1 && i < wanted.count; i++) {
+        int joint = pf_skeleton_find(skeleton, wanted.items[i]);
+        pf_transform local = copied->joints[0].local;
+        local.translation = pf_pose_get(pose, joint).translation;
+        pf_pose_set(pose, joint, local);
+    }
     if (copied->count == 1 && wanted.count > 0)
         return wanted;
     for (int i = 0; i < copied->count; i++) {

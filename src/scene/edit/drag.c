@@ -114,7 +114,8 @@ static bool attempt(drag *job, float share)
     pf_stance_limit(stance);
     for (int i = 0; i < job->pin_count; i++) {
         solve_limb(job, &job->pins[i], (pf_vec3){0, 0, 0});
-        restore_orientation(job, &job->pins[i]);
+        if (job->pins[i].joint != job->reaching.top)
+            restore_orientation(job, &job->pins[i]);
     }
     for (int i = 0; i < job->pin_count; i++) {
         pf_mat4 tip = matrix_of(job, job->pins[i].tip);
@@ -202,6 +203,7 @@ static void rotate(drag *job, float share)
 static pf_status run(drag job, pf_scene *scene, const pf_instant *now, pf_names joints,
                      pf_pins pins, pf_error *error)
 {
+    job.reaching.top = -1;
     pf_status status = pf_stance_open(scene, now, joints, &job.stance, error);
     if (status != PF_OK)
         return status;

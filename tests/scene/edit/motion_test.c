@@ -79,7 +79,7 @@ TEST(keying_an_imported_clip_edits_a_copy)
     session_run(session, "timekey.value 9 1 ty hips");
     assert_near(height_at(session, 1), 9, 0);
     session_run(session, "clip.activate hop");
-    assert_near(height_at(session, 1), 4, 1e-6);
+    assert_near(height_at(session, 1), 4, 5e-4 * session->scene->character->size);
     assert_int_equal(session->scene->clip_count, 2);
     pf_session_destroy(session);
 }

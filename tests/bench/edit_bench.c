@@ -41,9 +41,8 @@ static void drag(void *context, int turn)
 static void undo_and_redo(void *context, int turn)
 {
     pf_session *session = context;
-    require(pf_session_do(session, turn % 2 && pf_session_redo_title(session) ? "edit.redo"
-                                   : pf_session_undo_title(session)           ? "edit.undo"
-                                                                              : "edit.redo"),
+    (void)turn;
+    require(pf_session_do(session, pf_session_redo_title(session) ? "edit.redo" : "edit.undo"),
             session);
     pf_session_collect(session);
 }
@@ -66,7 +65,7 @@ void bench_edit(void *scratch)
     }
     require(pf_session_do(session, "file.open %q", PF_SOURCE_DIR "/poses/teddy-dance.posefield") &&
                 pf_session_do(session, "take.add %p", take) &&
-                pf_session_do(session, "select.joints HAND") &&
+                pf_session_do(session, "select.joints hand_L") &&
                 pf_session_do(session, "select.key %q", session->scene->controls[0].keys[0].name),
             session);
     pf_vec3 chest = pf_box_centre(session->scene->character->rest_bounds);

@@ -97,9 +97,10 @@ static void draw_value(pf_ui *ui, pf_rect rect, pf_number_style style, double va
     pf_draw_text(&ui->draw, rect, text, PF_ALIGN_CENTER, pf_ui_ink(ui, PF_COLOR_TEXT));
 }
 
-static bool number_field(pf_ui *ui, pf_rect rect, const char *name, pf_number_style style,
-                         bool filled, double *value)
+bool pf_ui_number(pf_ui *ui, pf_rect rect, const char *name, pf_number_style style, double *value)
 {
+    if (style.filled)
+        style.step = (style.high - style.low) / fmax(rect.width, 1);
     if (!(style.step > 0))
         style.step = DEFAULT_STEP;
     pf_number_text text = {0};
@@ -112,7 +113,7 @@ static bool number_field(pf_ui *ui, pf_rect rect, const char *name, pf_number_st
         pf_ui_focus(ui, name);
     bool changed = scrub(ui, touch, style, value);
     pf_draw_rect(&ui->draw, rect, PF_RADIUS, PF_COLOR_WELL);
-    if (filled) {
+    if (style.filled) {
         pf_rect fill = rect;
         fill.width *= (float)((confine(style, *value) - style.low) / (style.high - style.low));
         pf_draw_rect(&ui->draw, fill, PF_RADIUS, ui->disabled ? PF_COLOR_POPUP : PF_COLOR_SELECTED);
@@ -125,13 +126,8 @@ static bool number_field(pf_ui *ui, pf_rect rect, const char *name, pf_number_st
     return changed;
 }
 
-bool pf_ui_number(pf_ui *ui, pf_rect rect, const char *name, pf_number_style style, double *value)
-{
-    return number_field(ui, rect, name, style, false, value);
-}
-
 bool pf_ui_slider(pf_ui *ui, pf_rect rect, const char *name, double low, double high, double *value)
 {
-    pf_number_style style = {.low = low, .high = high, .step = (high - low) / fmax(rect.width, 1)};
-    return number_field(ui, rect, name, style, low < high, value);
+    pf_number_style style = {.low = low, .high = high, .filled = low < high};
+    return pf_ui_number(ui, rect, name, style, value);
 }

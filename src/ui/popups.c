@@ -65,6 +65,12 @@ void pf_dialog_end(pf_ui *ui)
     pf_ui_enter_layer(ui, PF_LAYER_PANELS);
 }
 
+bool pf_dialog_is_dismissed(pf_ui *ui)
+{
+    return pf_ui_steal_key(ui, PF_KEY_ESCAPE, 0) ||
+           (pf_ui_event(ui, PF_EVENT_PRESS) && !pf_rect_contains(ui->draw.clip, ui->pointer));
+}
+
 int pf_dialog_buttons(pf_ui *ui, pf_rect *body, const char *const *labels, int count)
 {
     pf_rect row = pf_cut_bottom(body, PF_BAR_HEIGHT);

@@ -20,6 +20,9 @@ void pf_menu_separator(pf_ui *ui);
 pf_rect pf_dialog_begin(pf_ui *ui, const char *title, float width, float height);
 void pf_dialog_end(pf_ui *ui);
 
+/* True if Esc or a click outside should close a dialog that holds nothing to lose. */
+bool pf_dialog_is_dismissed(pf_ui *ui);
+
 /* Cuts a row of buttons off the bottom of `body`, and returns the index of the one chosen, or -1.
  * Enter chooses the first, and Esc the last. */
 int pf_dialog_buttons(pf_ui *ui, pf_rect *body, const char *const *labels, int count);

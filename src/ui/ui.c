@@ -250,3 +250,13 @@ pf_color pf_ui_ink(const pf_ui *ui, pf_color color)
 {
     return ui->disabled ? PF_COLOR_FAINT : color;
 }
+
+bool pf_ui_was_hovered(const pf_ui *ui)
+{
+    return ui->state->last_hovered;
+}
+
+bool pf_ui_is_covered(const pf_ui *ui)
+{
+    return ui->draw.layer != ui->state->top_layer;
+}

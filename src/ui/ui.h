@@ -74,6 +74,7 @@ typedef struct pf_touch {
 /* Where regions overlap, the first to ask gets the pointer. */
 pf_touch pf_ui_touch(pf_ui *ui, const char *name, pf_rect rect);
 
+bool pf_ui_is_covered(const pf_ui *ui); /* by a menu or dialog */
 bool pf_ui_is_holding(const pf_ui *ui); /* some region is held */
 void pf_ui_let_go(pf_ui *ui);           /* ends the hold, with no `released` */
 
@@ -86,6 +87,8 @@ bool pf_ui_take_key(pf_ui *ui, int key, unsigned modifiers);
 
 /* The same, for a list or dialog that steers while one of its fields is typed in. */
 bool pf_ui_steal_key(pf_ui *ui, int key, unsigned modifiers);
+
+bool pf_ui_was_hovered(const pf_ui *ui); /* the widget just made, even if disabled */
 
 /* Text shown after the pointer rests on the widget just made. It is copied. */
 void pf_ui_tooltip(pf_ui *ui, const char *text);

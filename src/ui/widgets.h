@@ -35,6 +35,7 @@ typedef struct pf_number_style {
     double low, high; /* unbounded if equal */
     double step;      /* for each point dragged; 0 means 0.01 */
     bool whole;
+    bool filled;      /* as a slider, whose step comes from its width */
     const char *unit; /* shown after the number; or NULL */
     pf_color stripe;  /* down the left edge; or 0 */
 } pf_number_style;

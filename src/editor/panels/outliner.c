@@ -1,0 +1,309 @@
+/* The outliner: select, rename, hide and activate what is in the scene. */
+#include "editor/actions.h"
+#include "editor/state.h"
+
+#include "commands/line.h"
+#include "ui/popups.h"
+
+#include <string.h>
+
+#define ROW_HEIGHT 20.0f
+#define INDENT 10.0f
+#define FOLD_WIDTH 16.0f
+#define NAME_ROOM 130.0f /* that deep indents leave */
+
+/* clang-format off */
+static const struct {
+    pf_icon icon;
+    pf_color color;
+    pf_subject subject;
+    const char *noun; /* as commands have it */
+    const char *help;
+    const char *menu[6];
+} kinds[PF_OUTLINE_KIND_COUNT] = {
+    [PF_OUTLINE_CONTROL] = {PF_ICON_CONTROL, PF_COLOR_RECORD, PF_SUBJECT_CONTROL, "control",
+        "Click to select. Double-click renames, and right-click shows more.",
+        {"control.rename", "control.joints", "control.joints_auto", "control.delete"}},
+    [PF_OUTLINE_KEY] = {PF_ICON_MARKER, PF_COLOR_MARKER, PF_SUBJECT_KEY, "key",
+        "Click to go to this key. Double-click renames, and right-click shows more.",
+        {"key.update", "key.rename", "key.duplicate", "key.mirror", "key.mute", "key.delete"}},
+    [PF_OUTLINE_TAKE] = {PF_ICON_TAKE, PF_COLOR_RECORD, PF_SUBJECT_TAKE, "take",
+        "Click to select. Double-click renames, and right-click shows more.",
+        {"take.activate", "take.rename", "take.reset", "take.delete"}},
+    [PF_OUTLINE_JOINT] = {PF_ICON_JOINT, PF_COLOR_ACCENT, PF_SUBJECT_JOINT, "joint",
+        "Click to select. Ctrl+click adds or removes, and Shift+click selects a run.",
+        {"pose.reset", "pose.mirror", "ik.pin", "joint.add", "joint.rename", "joint.delete"}},
+    [PF_OUTLINE_MESH] = {PF_ICON_MESH, PF_COLOR_DIM, PF_SUBJECT_JOINT, "joint",
+        "Click to select. The eye hides the mesh.", {"mesh.hide", "mesh.show_all"}},
+    [PF_OUTLINE_CLIP] = {PF_ICON_CLIP, PF_COLOR_GOOD, PF_SUBJECT_CLIP, "clip",
+        "Click to take a pose from it in the channel box. The triangle makes it play.",
+        {"clip.activate", "clip.rename", "clip.duplicate", "clip.delete"}},
+    [PF_OUTLINE_OSCILLATOR] = {PF_ICON_WAVE, PF_COLOR_GOOD, PF_SUBJECT_OSCILLATOR, "oscillator",
+        "Click to select. Double-click renames, and right-click shows more.",
+        {"oscillator.rename", "oscillator.delete"}},
+    [PF_OUTLINE_HEADING] = {.help = "Click to fold or unfold."},
+};
+/* clang-format on */
+
+void pf_outliner_free(pf_outliner *outliner)
+{
+    pf_outline_free(&outliner->outline);
+    *outliner = (pf_outliner){.revealed_joint = -1};
+}
+
+static bool is_selected(const pf_session *session, pf_outline_row row)
+{
+    const pf_selection *selection = &session->selection;
+    switch (row.kind) {
+    case PF_OUTLINE_JOINT:
+    case PF_OUTLINE_MESH: return session->joints[row.index].selected;
+    case PF_OUTLINE_CONTROL: return row.index == selection->control;
+    case PF_OUTLINE_KEY: return row.control == selection->control && row.index == selection->key;
+    case PF_OUTLINE_TAKE: return row.control == selection->control && row.index == selection->take;
+    case PF_OUTLINE_CLIP: return row.index == selection->clip;
+    case PF_OUTLINE_OSCILLATOR: return row.index == selection->oscillator;
+    default: return false;
+    }
+}
+
+static void select_run(pf_editor *editor, int from, int to)
+{
+    const pf_outline *outline = &editor->outliner.outline;
+    pf_text names = {0};
+    for (int step = to > from ? 1 : -1, position = from; position != to + step; position += step)
+        pf_line_format(&names, position == from ? "%q" : ",%q",
+                       pf_outline_name(editor->session->scene, pf_outline_at(outline, position)));
+    if (!names.failure)
+        pf_session_do(editor->session, "select.joints %s mode=add", names.bytes);
+    pf_text_free(&names);
+}
+
+static void select_joint(pf_editor *editor, pf_outline_row row, int position, const char *name)
+{
+    unsigned modifiers = editor->ui.modifiers;
+    pf_outline_row lead = {.kind = row.kind, .index = pf_lead_joint(editor->session)};
+    int from = modifiers == PF_SHIFT ? pf_outline_find(&editor->outliner.outline, lead) : -1;
+    if (from >= 0)
+        select_run(editor, from, position);
+    else
+        pf_session_do(editor->session, "select.joints %q mode=%s", name,
+                      modifiers ? "toggle" : "replace");
+}
+
+static void select_row(pf_editor *editor, pf_outline_row row, int position, pf_button button)
+{
+    pf_session *session = editor->session;
+    const char *name = pf_outline_name(session->scene, row), *noun = kinds[row.kind].noun;
+    if (row.kind == PF_OUTLINE_JOINT || row.kind == PF_OUTLINE_MESH) {
+        if (button == PF_BUTTON_LEFT || !is_selected(session, row))
+            select_joint(editor, row, position, name);
+    } else if (row.kind == PF_OUTLINE_KEY || row.kind == PF_OUTLINE_TAKE) {
+        /* Going to a key would drop an unkeyed edit, which may be meant for that very key. */
+        bool goes =
+            row.kind == PF_OUTLINE_KEY && button == PF_BUTTON_LEFT && !session->scene->unkeyed;
+        pf_session_do(session, "%s%s %q control=%q", goes ? "key.go" : "select.", goes ? "" : noun,
+                      name, session->scene->controls[row.control].name);
+    } else {
+        pf_session_do(session, "select.%s %q", noun, name);
+    }
+    pf_channel_box_follow(editor);
+    editor->channel_box.subject = kinds[row.kind].subject;
+    editor->outliner.revealed_joint = pf_lead_joint(session);
+}
+
+static bool mesh_is_hidden(const pf_scene *scene, int joint)
+{
+    return pf_scene_mesh_is_hidden(scene, &(pf_mesh){.joint = joint});
+}
+
+static bool is_muted(pf_editor *editor, pf_outline_row row)
+{
+    const pf_scene *scene = editor->session->scene;
+    switch (row.kind) {
+    case PF_OUTLINE_JOINT: return !pf_viewport_shows_joint(editor->viewport, row.index);
+    case PF_OUTLINE_MESH: return mesh_is_hidden(scene, row.index);
+    case PF_OUTLINE_CONTROL: return scene->controls[row.index].muted;
+    case PF_OUTLINE_KEY: return scene->controls[row.control].keys[row.index].muted;
+    case PF_OUTLINE_OSCILLATOR: return scene->oscillators[row.index].muted;
+    default: return false;
+    }
+}
+
+static bool is_playing(const pf_scene *scene, pf_outline_row row)
+{
+    if (row.kind == PF_OUTLINE_CLIP)
+        return scene->active_clip && strcmp(scene->active_clip, scene->clips[row.index].name) == 0;
+    const pf_control *control = &scene->controls[row.control];
+    return pf_control_take(control) == &control->takes[row.index];
+}
+
+static bool small_switch(pf_ui *ui, pf_rect rect, pf_icon icon, pf_color color, const char *tip)
+{
+    pf_touch touch = pf_ui_touch(ui, "switch", rect);
+    pf_draw_icon(&ui->draw, rect, icon, touch.hovered ? PF_COLOR_WHITE : color);
+    pf_ui_tooltip(ui, tip);
+    return touch.clicked;
+}
+
+static void play_switch(pf_editor *editor, pf_rect rect, pf_outline_row row, const char *name)
+{
+    pf_session *session = editor->session;
+    bool playing = is_playing(session->scene, row);
+    if (!small_switch(&editor->ui, rect, PF_ICON_PLAY, playing ? PF_COLOR_GOOD : PF_COLOR_HOVER,
+                      playing ? "It is part of the performance. Click to leave it out."
+                              : "Make it part of the performance"))
+        return;
+    if (row.kind == PF_OUTLINE_CLIP)
+        pf_session_do(session, playing ? "clip.deactivate" : "clip.activate %q", name);
+    else
+        pf_session_do(session, playing ? "take.deactivate %q" : "take.activate control=%q take=%q",
+                      session->scene->controls[row.control].name, name);
+}
+
+/* The button at the right end of a row, if its kind has one. */
+static void row_switch(pf_editor *editor, pf_rect rect, pf_outline_row row, const char *name)
+{
+    if (row.kind == PF_OUTLINE_CLIP || row.kind == PF_OUTLINE_TAKE) {
+        play_switch(editor, rect, row, name);
+    } else if (row.kind == PF_OUTLINE_MESH) {
+        bool hidden = mesh_is_hidden(editor->session->scene, row.index);
+        if (small_switch(&editor->ui, rect, hidden ? PF_ICON_HIDDEN : PF_ICON_VISIBLE,
+                         hidden ? PF_COLOR_FAINT : PF_COLOR_DIM,
+                         hidden ? "Show the mesh" : "Hide the mesh"))
+            pf_session_do(editor->session, "mesh.hide %b joints=%q", !hidden, name);
+    } else if (row.kind == PF_OUTLINE_JOINT && editor->session->joints[row.index].pinned) {
+        if (small_switch(&editor->ui, rect, PF_ICON_PIN, PF_COLOR_WARNING,
+                         "Pinned. Click to let it go."))
+            pf_session_do(editor->session, "ik.pin off joints=%q", name);
+    }
+}
+
+static void draw_row(pf_editor *editor, pf_rect rect, pf_outline_row row, const char *name)
+{
+    pf_draw_list *draw = &editor->ui.draw;
+    if (draw->muted)
+        return;
+    bool muted = is_muted(editor, row);
+    if (row.kind != PF_OUTLINE_HEADING)
+        pf_draw_icon(draw, pf_cut_left(&rect, ROW_HEIGHT), kinds[row.kind].icon,
+                     muted ? PF_COLOR_FAINT : kinds[row.kind].color);
+    pf_cut_left(&rect, 2);
+    pf_draw_text(draw, rect, name, row.kind == PF_OUTLINE_HEADING ? PF_FACE_BOLD : PF_FACE_REGULAR,
+                 muted ? PF_COLOR_DIM : PF_COLOR_TEXT);
+}
+
+/* True while this row's name is being typed. The row is selected, so the command finds it. */
+static bool rename_row(pf_editor *editor, pf_rect rect, pf_outline_row row, const char *name)
+{
+    pf_outliner *outliner = &editor->outliner;
+    const pf_outline_row *renamed = &outliner->renamed;
+    if (!outliner->renaming || renamed->kind != row.kind || renamed->index != row.index ||
+        renamed->control != row.control)
+        return false;
+    pf_typing typing = pf_ui_text_field(&editor->ui, rect, "name", name, NULL);
+    outliner->renaming = typing.active;
+    if (typing.finished && strcmp(typing.text, name) != 0)
+        pf_session_do(editor->session, "%s.rename %q", kinds[row.kind].noun, typing.text);
+    return true;
+}
+
+static void press_row(pf_editor *editor, pf_touch touch, pf_outline_row row, int position,
+                      bool on_fold)
+{
+    pf_outliner *outliner = &editor->outliner;
+    if (row.kind == PF_OUTLINE_HEADING || (on_fold && row.folded)) {
+        if (row.folded)
+            *row.folded = !*row.folded;
+        outliner->outline.is_stale = true;
+    } else if (touch.double_clicked && touch.button == PF_BUTTON_LEFT && !editor->ui.modifiers) {
+        outliner->renaming = true;
+        outliner->renamed = row;
+        pf_ui_focus(&editor->ui, "name");
+    } else {
+        select_row(editor, row, position, touch.button);
+    }
+}
+
+static void context_menu(pf_editor *editor, pf_touch touch, pf_outline_kind kind)
+{
+    pf_ui *ui = &editor->ui;
+    if (touch.pressed && touch.button == PF_BUTTON_RIGHT && kinds[kind].menu[0])
+        pf_menu_open(ui, "menu", pf_rect_around(ui->pointer, 0, 0));
+    if (!pf_menu_begin(ui, "menu"))
+        return;
+    for (int i = 0; i < PF_COUNT(kinds[kind].menu) && kinds[kind].menu[i]; i++)
+        pf_action_item(editor, kinds[kind].menu[i], NULL, false);
+    pf_menu_end(ui);
+}
+
+/* Each part that may run a command comes after those that read the row's item. */
+static void make_row(pf_editor *editor, pf_rect rect, int position)
+{
+    pf_ui *ui = &editor->ui;
+    const pf_scene *scene = editor->session->scene;
+    pf_outline_row row = pf_outline_at(&editor->outliner.outline, position);
+    const char *name = pf_outline_name(scene, row);
+    pf_rect inner = rect;
+    pf_cut_left(&inner, pf_min(INDENT * (float)row.depth, inner.width - NAME_ROOM - FOLD_WIDTH));
+    pf_rect fold = pf_cut_left(&inner, FOLD_WIDTH);
+    if (rename_row(editor, inner, row, name))
+        return;
+    bool has_switch = row.kind == PF_OUTLINE_CLIP || row.kind == PF_OUTLINE_TAKE ||
+                      row.kind == PF_OUTLINE_MESH ||
+                      (row.kind == PF_OUTLINE_JOINT && editor->session->joints[row.index].pinned);
+    pf_rect end = pf_cut_right(&inner, has_switch ? PF_ROW_HEIGHT : 0);
+    bool selected = is_selected(editor->session, row);
+    bool leads = selected && kinds[row.kind].subject == editor->channel_box.subject;
+    if (selected && !leads)
+        pf_draw_rect(&ui->draw, rect, PF_RADIUS, pf_color_fade(PF_COLOR_SELECTED, 0.4f));
+    pf_touch touch = pf_ui_list_row(ui, rect, "row", leads, end.width);
+    if (touch.hovered)
+        editor->help = kinds[row.kind].help;
+    if (row.folded)
+        pf_draw_icon(&ui->draw, fold, *row.folded ? PF_ICON_RIGHT : PF_ICON_DOWN, PF_COLOR_DIM);
+    draw_row(editor, inner, row, name);
+    row_switch(editor, end, row, name);
+    if (touch.pressed)
+        press_row(editor, touch, row, position, pf_rect_contains(fold, ui->pointer));
+    context_menu(editor, touch, row.kind);
+}
+
+static void reveal_lead_joint(pf_editor *editor, pf_column *column, const pf_rows *rows)
+{
+    pf_outliner *outliner = &editor->outliner;
+    int lead = pf_lead_joint(editor->session);
+    if (lead == outliner->revealed_joint)
+        return;
+    outliner->revealed_joint = lead;
+    int position = pf_outline_find(&outliner->outline,
+                                   (pf_outline_row){.kind = PF_OUTLINE_JOINT, .index = lead});
+    if (position >= 0)
+        pf_column_reveal(column, pf_rows_at(rows, position));
+}
+
+void pf_outliner_panel(pf_editor *editor, pf_rect rect)
+{
+    pf_ui *ui = &editor->ui;
+    pf_outliner *outliner = &editor->outliner;
+    const pf_scene *scene = editor->session->scene;
+    pf_rect top = pf_cut_top(&rect, PF_ROW_HEIGHT + PF_PADDING + 2);
+    pf_cut_top(&top, PF_PADDING);
+    pf_typing typing =
+        pf_ui_text_buffer(ui, pf_rect_inset(top, PF_PADDING, 0), "filter", outliner->filter,
+                          sizeof outliner->filter, "Filter by name");
+    outliner->outline.is_stale |= typing.changed;
+    pf_outline_update(&outliner->outline, scene, outliner->filter);
+    pf_column column = pf_column_begin(ui, rect, "rows");
+    int count = pf_outline_count(&outliner->outline);
+    if (count == 0 && *outliner->filter)
+        pf_column_note(&column, "Nothing has such a name.");
+    pf_rows rows = pf_column_rows(&column, count, ROW_HEIGHT);
+    /* The rows are those of `scene`, so they end when a command replaces it. */
+    for (int i = rows.first; i < rows.end && editor->session->scene == scene; i++) {
+        pf_ui_push(ui, "row", i);
+        make_row(editor, pf_rows_at(&rows, i), i);
+        pf_ui_pop(ui);
+    }
+    reveal_lead_joint(editor, &column, &rows);
+    pf_column_end(&column);
+}

@@ -1,0 +1,152 @@
+#include "editor/panels/rows.h"
+
+#include "editor/actions.h"
+#include "editor/keymap.h"
+#include "editor/state.h"
+
+#include "commands/line.h"
+#include "ui/popups.h"
+
+#include <ctype.h>
+#include <string.h>
+
+const char *const pf_channel_titles[PF_WAVE_CHANNEL_COUNT] = {
+    "Rotate X", "Rotate Y", "Rotate Z", "Translate X", "Translate Y", "Translate Z"};
+
+pf_label pf_label_of(const char *name)
+{
+    pf_label label;
+    snprintf(label.text, sizeof label.text, "%s", name);
+    for (char *gap; (gap = strpbrk(label.text, "_-"));)
+        *gap = ' ';
+    label.text[0] = (char)toupper((unsigned char)label.text[0]);
+    return label;
+}
+
+pf_color pf_log_color(pf_log_kind kind)
+{
+    static const pf_color colors[] = {[PF_LOG_COMMAND] = PF_COLOR_TEXT,
+                                      [PF_LOG_RESULT] = PF_COLOR_GOOD,
+                                      [PF_LOG_WARNING] = PF_COLOR_WARNING,
+                                      [PF_LOG_ERROR] = PF_COLOR_ERROR};
+    return colors[kind];
+}
+
+int pf_lead_joint(const pf_session *session)
+{
+    const pf_selection *selection = &session->selection;
+    return selection->joint_count > 0 ? selection->joints[selection->joint_count - 1] : -1;
+}
+
+void pf_selected_joints_write(const pf_session *session, const char *parameter, pf_text *line)
+{
+    const pf_joint *joints = session->scene->character->skeleton.joints;
+    for (int i = 0; i < session->selection.joint_count; i++) {
+        pf_line_format(line, i == 0 ? " %s=" : ",", parameter);
+        pf_line_format(line, "%q", joints[session->selection.joints[i]].name);
+    }
+}
+
+static void action_tooltip(pf_ui *ui, pf_action action, const char *line)
+{
+    if (!pf_ui_was_hovered(ui))
+        return;
+    char tip[2 * sizeof(pf_label)];
+    pf_keys_text keys = pf_keymap_keys(line);
+    const char *more = action.obstacle ? action.obstacle : action.help;
+    snprintf(tip, sizeof tip, "%s%s%s%s%s%s", action.title, *keys.text ? " (" : "", keys.text,
+             *keys.text ? ")" : "", *more ? ": " : "", more);
+    pf_ui_tooltip(ui, tip);
+}
+
+static void make_button(pf_editor *editor, pf_rect rect, pf_icon icon, const char *label,
+                        const char *line)
+{
+    pf_ui *ui = &editor->ui;
+    pf_action action = pf_action_describe(editor, line);
+    ui->disabled = action.obstacle != NULL;
+    bool clicked = label ? pf_ui_button(ui, rect, label)
+                         : pf_ui_icon_button(ui, rect, icon, line, action.checked);
+    ui->disabled = false;
+    action_tooltip(ui, action, line);
+    if (clicked)
+        pf_action_run(editor, line);
+}
+
+void pf_action_button(pf_editor *editor, pf_rect rect, pf_icon icon, const char *line)
+{
+    make_button(editor, rect, icon, NULL, line);
+}
+
+void pf_action_row(pf_editor *editor, pf_column *column, const pf_labelled_action *actions)
+{
+    int count = 0;
+    while (actions[count].label)
+        count++;
+    pf_rect row = pf_column_row(column, PF_ROW_HEIGHT);
+    for (int i = 0; i < count; i++)
+        make_button(editor, pf_rect_column(row, i, count), PF_ICON_NONE, actions[i].label,
+                    actions[i].line);
+}
+
+void pf_action_item(pf_editor *editor, const char *line, const char *title, bool with_options)
+{
+    pf_ui *ui = &editor->ui;
+    pf_action action = pf_action_describe(editor, line);
+    char label[sizeof(pf_label)], tip[2 * sizeof(pf_label)];
+    snprintf(label, sizeof label, "%s%s", title ? title : action.title,
+             action.asks || with_options ? "…" : "");
+    snprintf(tip, sizeof tip, "%s%s", action.obstacle ? "Unavailable: " : "",
+             action.obstacle ? action.obstacle : action.help);
+    pf_keys_text keys = pf_keymap_keys(with_options ? "" : line);
+    ui->disabled = action.obstacle != NULL;
+    bool chosen = pf_menu_item(ui, label, keys.text, action.checked);
+    ui->disabled = false;
+    pf_ui_tooltip(ui, tip);
+    if (chosen && (with_options || ui->modifiers == PF_SHIFT))
+        pf_action_run_with_options(editor, line);
+    else if (chosen)
+        pf_action_run(editor, line);
+}
+
+void pf_name_row(pf_editor *editor, pf_column *column, const char *command, const char *name)
+{
+    pf_typing typing =
+        pf_ui_text_field(&editor->ui, pf_column_labelled(column, "Name"), command, name, NULL);
+    if (typing.finished && strcmp(typing.text, name) != 0)
+        pf_session_do(editor->session, "%s %q", command, typing.text);
+}
+
+int pf_vector_row(pf_column *column, const char *label, int axes, double step, pf_vec3 *vector)
+{
+    static const char *const names[] = {"x", "y", "z"};
+    static const pf_color stripes[] = {PF_COLOR_X, PF_COLOR_Y, PF_COLOR_Z};
+    pf_rect row = pf_column_labelled(column, label);
+    float values[3];
+    int changed = -1;
+    pf_vec3_store(*vector, values);
+    pf_ui_push(column->ui, label, 0);
+    for (int axis = 0; axis < axes && axis < PF_COUNT(values); axis++) {
+        double value = values[axis];
+        pf_number_style style = {.step = step, .stripe = stripes[axis]};
+        if (pf_ui_number(column->ui, pf_rect_column(row, axis, axes), names[axis], style, &value))
+            changed = axis;
+        values[axis] = (float)value;
+    }
+    pf_ui_pop(column->ui);
+    *vector = pf_vec3_load(values);
+    return changed;
+}
+
+void pf_number_row(pf_editor *editor, pf_column *column, const char *label, pf_number_style style,
+                   double value, const char *start)
+{
+    if (pf_ui_number(&editor->ui, pf_column_labelled(column, label), label, style, &value))
+        pf_session_drag(editor->session, "%s%f", start, value);
+}
+
+void pf_switch(pf_editor *editor, pf_rect rect, const char *label, bool value, const char *start)
+{
+    if (pf_ui_toggle(&editor->ui, rect, label, &value))
+        pf_session_do(editor->session, "%s%b", start, value);
+}

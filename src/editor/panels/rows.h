@@ -1,0 +1,51 @@
+/* Rows and buttons that several of the frame's panels use. */
+#ifndef PF_EDITOR_PANELS_ROWS_H
+#define PF_EDITOR_PANELS_ROWS_H
+
+#include "editor/editor.h"
+#include "ui/column.h"
+#include "ui/widgets.h"
+
+typedef struct pf_label {
+    char text[256];
+} pf_label;
+
+/* "trim_start" gives "Trim start". */
+pf_label pf_label_of(const char *name);
+pf_color pf_log_color(pf_log_kind kind);
+
+/* "Rotate X" and so on. */
+extern const char *const pf_channel_titles[PF_WAVE_CHANNEL_COUNT];
+
+/* The joint picked last, or -1. */
+int pf_lead_joint(const pf_session *session);
+
+/* Appends " PARAMETER=" and the selected joints, if there are any. */
+void pf_selected_joints_write(const pf_session *session, const char *parameter, pf_text *line);
+
+/* Buttons that run an action (editor/actions.h), and say why when they cannot. */
+void pf_action_button(pf_editor *editor, pf_rect rect, pf_icon icon, const char *line);
+
+typedef struct pf_labelled_action {
+    const char *label, *line;
+} pf_labelled_action;
+
+#define PF_ACTION_ROW(editor, column, ...)                                                         \
+    pf_action_row(editor, column, (const pf_labelled_action[]){__VA_ARGS__, {NULL, NULL}})
+void pf_action_row(pf_editor *editor, pf_column *column, const pf_labelled_action *actions);
+
+/* The same in a menu. `title` may be NULL. Shift also asks for the options. */
+void pf_action_item(pf_editor *editor, const char *line, const char *title, bool with_options);
+
+/* `command` renames what is selected. */
+void pf_name_row(pf_editor *editor, pf_column *column, const char *command, const char *name);
+
+/* One field for each axis. Returns the axis that changed, or -1. */
+int pf_vector_row(pf_column *column, const char *label, int axes, double step, pf_vec3 *vector);
+
+/* These run `start` with the new value appended. */
+void pf_number_row(pf_editor *editor, pf_column *column, const char *label, pf_number_style style,
+                   double value, const char *start);
+void pf_switch(pf_editor *editor, pf_rect rect, const char *label, bool value, const char *start);
+
+#endif

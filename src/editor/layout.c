@@ -130,13 +130,13 @@ static void make_toolbox(pf_editor *editor, pf_rect rect)
             continue;
         if (action->starts_group && i > 0)
             pf_cut_top(&rect, PF_PADDING);
-        pf_action_button(editor, square(pf_cut_top, &rect), action->icon, action->name);
+        pf_action_icon(editor, square(pf_cut_top, &rect), action->icon, action->name);
     }
     pf_cut_top(&rect, PF_PADDING);
-    pf_action_button(editor, square(pf_cut_top, &rect), PF_ICON_ADD_MARKER, "key.set");
-    pf_action_button(editor, square(pf_cut_top, &rect), PF_ICON_MIRROR, "pose.mirror");
-    pf_action_button(editor, square(pf_cut_bottom, &rect), PF_ICON_SCRIPT, "panel.script");
-    pf_action_button(editor, square(pf_cut_bottom, &rect), PF_ICON_GRAPH, "panel.graph");
+    pf_action_icon(editor, square(pf_cut_top, &rect), PF_ICON_ADD_MARKER, "key.set");
+    pf_action_icon(editor, square(pf_cut_top, &rect), PF_ICON_MIRROR, "pose.mirror");
+    pf_action_icon(editor, square(pf_cut_bottom, &rect), PF_ICON_SCRIPT, "panel.script");
+    pf_action_icon(editor, square(pf_cut_bottom, &rect), PF_ICON_GRAPH, "panel.graph");
 }
 
 static void make_viewport(pf_editor *editor, pf_rect rect)

@@ -197,6 +197,6 @@ void pf_menu_bar(pf_editor *editor, pf_rect rect)
         add_items(editor, menus[i].items);
         pf_menu_end(ui);
     }
-    pf_action_button(editor, pf_cut_right(&rect, PF_BAR_HEIGHT), PF_ICON_SEARCH, "app.palette");
+    pf_action_icon(editor, pf_cut_right(&rect, PF_BAR_HEIGHT), PF_ICON_SEARCH, "app.palette");
     document_name(editor, rect);
 }

@@ -164,7 +164,7 @@ static void scene_section(pf_editor *editor, pf_column *column)
     fact_row(column, "Character", counts);
     length_row(column, scene->duration);
     pf_number_style rate = {.low = 1, .high = HIGHEST_FPS, .step = 1, .unit = " fps"};
-    pf_number_row(editor, column, "Frame rate", rate, pf_scene_fps(scene), "scene.set fps=");
+    pf_value_row(editor, column, "Frame rate", rate, pf_scene_fps(scene), "scene.set fps=");
 }
 
 static void make_section(pf_editor *editor, pf_column *column, pf_subject subject)

@@ -70,17 +70,17 @@ static void wave_rows(pf_editor *editor, pf_column *column, const pf_wave *wave)
     pf_number_style amplitude = {.step =
                                      turns ? 0.5 : 0.002 * editor->session->scene->character->size,
                                  .unit = turns ? "°" : NULL};
-    pf_number_row(editor, column, "Amplitude", amplitude, wave->amplitude,
-                  "oscillator.set amplitude=");
-    pf_number_row(editor, column, "Speed", (pf_number_style){0}, wave->speed,
-                  "oscillator.set speed=");
+    pf_value_row(editor, column, "Amplitude", amplitude, wave->amplitude,
+                 "oscillator.set amplitude=");
+    pf_value_row(editor, column, "Speed", (pf_number_style){0}, wave->speed,
+                 "oscillator.set speed=");
     pf_ui_tooltip(ui, "1 goes out and back in each movement; 2 swings to both sides.");
     pf_number_style seconds = {SHORTEST_MOVEMENT, PF_MAX_SECONDS, SECONDS_A_POINT, .unit = " s"};
-    pf_number_row(editor, column, "Movement", seconds, wave->movement, "oscillator.set movement=");
+    pf_value_row(editor, column, "Movement", seconds, wave->movement, "oscillator.set movement=");
     pf_ui_tooltip(ui, "How long one movement takes.");
     seconds.low = 0;
-    pf_number_row(editor, column, "Start", seconds, wave->start, "oscillator.set start=");
-    pf_number_row(editor, column, "End", seconds, wave->end, "oscillator.set end=");
+    pf_value_row(editor, column, "Start", seconds, wave->start, "oscillator.set start=");
+    pf_value_row(editor, column, "End", seconds, wave->end, "oscillator.set end=");
 }
 
 void pf_oscillator_section(pf_editor *editor, pf_column *column)

@@ -73,7 +73,7 @@ static void make_button(pf_editor *editor, pf_rect rect, pf_icon icon, const cha
         pf_action_run(editor, line);
 }
 
-void pf_action_button(pf_editor *editor, pf_rect rect, pf_icon icon, const char *line)
+void pf_action_icon(pf_editor *editor, pf_rect rect, pf_icon icon, const char *line)
 {
     make_button(editor, rect, icon, NULL, line);
 }
@@ -138,8 +138,8 @@ int pf_vector_row(pf_column *column, const char *label, int axes, double step, p
     return changed;
 }
 
-void pf_number_row(pf_editor *editor, pf_column *column, const char *label, pf_number_style style,
-                   double value, const char *start)
+void pf_value_row(pf_editor *editor, pf_column *column, const char *label, pf_number_style style,
+                  double value, const char *start)
 {
     if (pf_ui_number(&editor->ui, pf_column_labelled(column, label), label, style, &value))
         pf_session_drag(editor->session, "%s%f", start, value);

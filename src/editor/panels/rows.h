@@ -24,7 +24,7 @@ int pf_lead_joint(const pf_session *session);
 void pf_selected_joints_write(const pf_session *session, const char *parameter, pf_text *line);
 
 /* Buttons that run an action (editor/actions.h), and say why when they cannot. */
-void pf_action_button(pf_editor *editor, pf_rect rect, pf_icon icon, const char *line);
+void pf_action_icon(pf_editor *editor, pf_rect rect, pf_icon icon, const char *line);
 
 typedef struct pf_labelled_action {
     const char *label, *line;
@@ -44,8 +44,8 @@ void pf_name_row(pf_editor *editor, pf_column *column, const char *command, cons
 int pf_vector_row(pf_column *column, const char *label, int axes, double step, pf_vec3 *vector);
 
 /* These run `start` with the new value appended. */
-void pf_number_row(pf_editor *editor, pf_column *column, const char *label, pf_number_style style,
-                   double value, const char *start);
+void pf_value_row(pf_editor *editor, pf_column *column, const char *label, pf_number_style style,
+                  double value, const char *start);
 void pf_switch(pf_editor *editor, pf_rect rect, const char *label, bool value, const char *start);
 
 #endif

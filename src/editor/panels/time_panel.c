@@ -31,12 +31,12 @@ static void transport(pf_editor *editor, pf_rect rect)
     }
     pf_cut_left(&rect, PF_PADDING);
     pf_icon play = pf_viewport_is_playing(editor->viewport) ? PF_ICON_STOP : PF_ICON_PLAY;
-    pf_action_button(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_TO_START, "time.start");
-    pf_action_button(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_PREVIOUS_KEY,
-                     "time.previous_key");
-    pf_action_button(editor, pf_cut_left(&rect, BUTTON_WIDTH), play, "play.toggle");
-    pf_action_button(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_NEXT_KEY, "time.next_key");
-    pf_action_button(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_TO_END, "time.end");
+    pf_action_icon(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_TO_START, "time.start");
+    pf_action_icon(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_PREVIOUS_KEY,
+                   "time.previous_key");
+    pf_action_icon(editor, pf_cut_left(&rect, BUTTON_WIDTH), play, "play.toggle");
+    pf_action_icon(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_NEXT_KEY, "time.next_key");
+    pf_action_icon(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_TO_END, "time.end");
 }
 
 static void record_button(pf_editor *editor, pf_rect rect)
@@ -62,9 +62,9 @@ static void modes(pf_editor *editor, pf_rect rect)
     pf_ui *ui = &editor->ui;
     record_button(editor, pf_cut_left(&rect, pf_ui_button_width(ui, "Record") + PF_LINE_HEIGHT));
     pf_cut_left(&rect, PF_GAP);
-    pf_action_button(editor, pf_cut_right(&rect, BUTTON_WIDTH), PF_ICON_LOOP, "play.loop");
+    pf_action_icon(editor, pf_cut_right(&rect, BUTTON_WIDTH), PF_ICON_LOOP, "play.loop");
     pf_cut_right(&rect, PF_GAP);
-    pf_action_button(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_TIME_KEY, "timekey.set");
+    pf_action_icon(editor, pf_cut_left(&rect, BUTTON_WIDTH), PF_ICON_TIME_KEY, "timekey.set");
     if (pf_ui_chip(ui, rect, "Auto-Key", editor->session->auto_key))
         pf_action_run(editor, "time.auto_key");
     pf_ui_tooltip(ui, "While it is on, posing a joint sets a time key.");

@@ -70,8 +70,8 @@ void bench_edit(void *scratch)
             session);
     pf_vec3 chest = pf_box_centre(session->scene->character->rest_bounds);
     time_drag("teddy with a 10-minute take: drag the ball",
-              (gesture){session, "ball.move %v", {0}});
-    time_drag("  drag a marker", (gesture){session, "key.move %v", {0}});
+              (gesture){session, "ball.move %v", {0, 0, 0}});
+    time_drag("  drag a marker", (gesture){session, "key.move %v", {0, 0, 0}});
     time_drag("  drag a paw by IK", (gesture){session, "pose.reach %v", chest});
     time_drag("  grab a paw, out of reach", (gesture){session, "ball.grab %v", chest});
     bench_row("  undo or redo the take", (bench_job){undo_and_redo, session, NULL});

@@ -6,8 +6,8 @@
 #define TEDDY PF_SOURCE_DIR "/poses/teddy-dance.posefield"
 #define LIFT_SCENE                                                                                 \
     ARM_SCENE                                                                                      \
-        "'controls': [{'name': 'lift', 'keys': [{'name': 'low', 'at': [0, 1, 0]},"                 \
-        "{'name': 'high', 'at': [0, 2, 1], 'pose': {'root': {'translation': [0, 1, 0]}}}]}]}"
+    "'controls': [{'name': 'lift', 'keys': [{'name': 'low', 'at': [0, 1, 0]},"                     \
+    "{'name': 'high', 'at': [0, 2, 1], 'pose': {'root': {'translation': [0, 1, 0]}}}]}]}"
 
 static const pf_point empty_corner = {60, 120};
 
@@ -244,7 +244,7 @@ TEST(labels_cover_neither_each_other_nor_a_marker)
                         .clearance = 6};
     pf_rect rect;
     for (int i = 0; i < PF_COUNT(markers); i++)
-        pf_labels_place(&labels, markers[i], (pf_point){250, 200}, (pf_point){60, 17}, &rect);
+        pf_labels_place(&labels, markers[i], (pf_point){60, 17}, &rect);
     assert_true(labels.count >= 25);
     for (int i = 0; i < labels.count; i++) {
         for (int j = 0; j < i; j++)

@@ -5,7 +5,7 @@
 #include "ui/widgets.h"
 
 static const char menu_name[] = "pad menu";
-static const float side_margin = 44, bottom_margin = 34, list_height = 110;
+static const float side_margin = 34, bottom_margin = 34, list_height = 110;
 
 void pf_pad_free(pf_pad *pad)
 {

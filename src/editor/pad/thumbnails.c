@@ -41,7 +41,7 @@ static bool pose_keys(struct pf_thumbnails *thumbnails, const pf_scene *scene,
         pf_skeleton_model_matrices(skeleton, pose, model);
         box = pf_box_join(box, pf_drawn_bounds(scene, pose, model));
     }
-    const float empty_corners = 0.8f; /* a figure does not fill the corners of its box */
+    const float empty_corners = 0.72f; /* a figure does not fill the corners of its box */
     thumbnails->camera = pf_camera_default(scene->character->to_y_up);
     pf_camera_frame(&thumbnails->camera, (pf_screen){1, 1}, box);
     thumbnails->camera.distance *= empty_corners;
@@ -116,11 +116,23 @@ static void draw_card(pf_viewport *viewport, const struct pf_thumbnails *thumbna
         pf_draw_outline(draw, card, PF_RADIUS + 2, 1.5f, PF_COLOR_ACCENT);
 }
 
+static float caption_width(const pf_board *board, int key, pf_point point)
+{
+    const float widest = 96;
+    pf_rect rect = board->lens.rect;
+    float width = pf_min(2 * pf_min(point.x - rect.x, rect.x + rect.width - point.x), widest);
+    pf_point other;
+    for (int i = 0; i < board->control->key_count; i++)
+        if (i != key && pf_board_project(board, board->control->keys[i].at, &other) &&
+            fabsf(other.y - point.y) < caption_height)
+            width = pf_min(fabsf(other.x - point.x) - PF_GAP, width);
+    return width;
+}
+
 static void draw_caption(pf_draw_list *draw, const pf_board *board, int key, pf_point point)
 {
-    const float widest = 84;
-    float width = pf_min(room_round(board, key, point), widest);
-    pf_point middle = {point.x, point.y + PF_BALL_RADIUS + caption_height / 2};
+    float width = caption_width(board, key, point);
+    pf_point middle = {point.x, point.y + PF_MARKER_RADIUS + 2 + caption_height / 2};
     if (width >= smallest_side)
         pf_draw_text(draw, pf_rect_around(middle, width, caption_height),
                      board->control->keys[key].name, PF_FACE_SMALL | PF_ALIGN_CENTER,

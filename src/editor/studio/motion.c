@@ -39,7 +39,7 @@ static void spring_rows(pf_viewport *viewport, pf_column *column, pf_spring spri
     double lag = spring.lag, bounce = spring.bounce;
     bool changed =
         pf_number_row(column, "Lag", "How far the selected joints trail behind",
-                      (pf_number_style){.low = 0.01, .high = 1, .step = 0.002, .unit = "s"}, &lag);
+                      (pf_number_style){.low = 0.01, .high = 1, .step = 0.002, .unit = " s"}, &lag);
     changed |=
         pf_ui_slider(viewport->ui, pf_column_labelled(column, "Bounce"), "bounce", 0, 1, &bounce);
     pf_ui_tooltip(viewport->ui, "0 settles without overshoot, and 1 wobbles");

@@ -33,7 +33,7 @@ void pf_draw_item(pf_draw_list *draw, pf_rect row, pf_icon icon, const char *nam
     pf_cut_right(&row, PF_GAP);
     float width = pf_min(pf_draw_text_width(draw, detail, PF_FACE_SMALL) + PF_GAP, row.width / 2);
     pf_draw_text(draw, pf_cut_right(&row, width), detail, PF_FACE_SMALL | PF_ALIGN_RIGHT,
-                 PF_COLOR_DIM);
+                 pf_color_fade(color, 0.7f));
     pf_draw_text(draw, row, name, PF_FACE_REGULAR, color);
 }
 

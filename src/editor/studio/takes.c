@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static const pf_number_style seconds = {.high = PF_MAX_SECONDS, .unit = "s"};
+static const pf_number_style seconds = {.high = PF_MAX_SECONDS, .unit = " s"};
 
 static void record_button(pf_viewport *viewport, pf_rect rect)
 {
@@ -43,7 +43,7 @@ static void recorder_rows(pf_viewport *viewport, pf_column *column)
     pf_recorder_settings *settings = &viewport->recorder.settings;
     record_button(viewport, pf_column_row(column, PF_BAR_HEIGHT));
     pf_number_row(column, "Countdown", "From grabbing the ball to the start of the take",
-                  (pf_number_style){.high = 10, .step = 0.05, .whole = true, .unit = "s"},
+                  (pf_number_style){.high = 10, .step = 0.05, .whole = true, .unit = " s"},
                   &settings->countdown);
     pf_number_row(column, "Speed", "Below 1, time runs slowly while you record",
                   (pf_number_style){.low = 0.05, .high = 4, .unit = "\u00d7"}, &settings->speed);
@@ -99,7 +99,7 @@ static void cleanup_numbers(pf_viewport *viewport, pf_column *column, const pf_t
     } rows[] = {{"Smoothing",
                  "smoothing",
                  "Removes shakes quicker than this, without lag",
-                 {.high = 2, .step = 0.002, .unit = "s"},
+                 {.high = 2, .step = 0.002, .unit = " s"},
                  cleanup->smoothing},
                 {"Trim start", "trim_start", "Cut from the start", seconds, cleanup->trim_start},
                 {"Trim end", "trim_end", "Cut from the end", seconds, cleanup->trim_end},
@@ -116,7 +116,7 @@ static void cleanup_numbers(pf_viewport *viewport, pf_column *column, const pf_t
                  "2 takes twice as long",
                  {.low = 0.01, .high = 100, .unit = "\u00d7"},
                  cleanup->time_scale > 0 ? cleanup->time_scale : 1},
-                {"Shift", "shift", "Plays it later or earlier", {.unit = "s"}, cleanup->shift}};
+                {"Shift", "shift", "Plays it later or earlier", {.unit = " s"}, cleanup->shift}};
     for (int i = 0; i < PF_COUNT(rows); i++)
         if (pf_number_row(column, rows[i].label, rows[i].tip, rows[i].style, &rows[i].value))
             pf_session_drag(viewport->session, "take.clean take=%q %s=%f", take->name,
@@ -131,7 +131,7 @@ static void cleanup_rows(pf_viewport *viewport, pf_column *column, const pf_take
                   &viewport->switches[PF_SHOW_PATH]);
     if (viewport->switches[PF_SHOW_PATH])
         pf_number_row(column, "Softness", "How far either side of a dragged point the path follows",
-                      (pf_number_style){.low = 0.02, .high = 10, .unit = "s"},
+                      (pf_number_style){.low = 0.02, .high = 10, .unit = " s"},
                       &viewport->nudge_radius);
     if (pf_button_if(viewport->ui, true, pf_column_row(column, PF_ROW_HEIGHT),
                      "Back to the raw take", "Drop all clean-up, path edits and retiming"))

@@ -49,7 +49,7 @@ static void ik_options(pf_viewport *viewport, pf_rect *bar)
     pf_ui_tooltip(ui, "Keep the selected joints where they are while another is dragged (P)");
     double length = pf_posing_chain_length(viewport, joint);
     pf_number_style style = {
-        .low = 1, .high = PF_MAX_JOINTS, .step = 0.05, .whole = true, .unit = "bones"};
+        .low = 1, .high = PF_MAX_JOINTS, .step = 0.05, .whole = true, .unit = " bones"};
     if (pf_ui_number(ui, pf_cut_right(bar, 72), "chain", style, &length))
         pf_session_drag(viewport->session, "ik.chain %d", (int)length);
     pf_ui_tooltip(ui, "How many bones above the joint IK turns ([ and ])");

@@ -5,14 +5,13 @@
 
 #include <stdio.h>
 
-static const float label_height = 17, label_padding = 5, widest_name = 130;
-static const float weight_width = 30;
+static const float label_height = 17, label_padding = 4, widest_name = 130;
+static const float weight_width = 29;
 static const pf_color other_ball_color = 0xa89296e0U, pad_ball_color = 0xeb8f85ffU;
 
 typedef struct marker_layout {
     pf_point points[PF_MAX_KEYS]; /* off the screen for one that cannot be seen */
     float weights[PF_MAX_KEYS];
-    pf_point middle;
 } marker_layout;
 
 static bool is_selected_control(const pf_viewport *viewport, const pf_board *board)
@@ -24,13 +23,9 @@ static void lay_out(const pf_viewport *viewport, const pf_board *board, marker_l
 {
     const pf_control *control = board->control;
     pf_control_weights(control, pf_shown_ball(&viewport->shown, board->index), layout->weights);
-    layout->middle = (pf_point){0, 0};
-    for (int key = 0; key < control->key_count; key++) {
+    for (int key = 0; key < control->key_count; key++)
         if (!pf_board_project(board, control->keys[key].at, &layout->points[key]))
             layout->points[key] = (pf_point){-PF_MAX_PIXELS, -PF_MAX_PIXELS};
-        layout->middle =
-            pf_point_add_scaled(layout->middle, layout->points[key], 1 / (float)control->key_count);
-    }
 }
 
 static void draw_ground_line(pf_viewport *viewport, const pf_board *board, pf_vec3 at,
@@ -77,7 +72,7 @@ static void draw_label(pf_draw_list *draw, pf_labels *labels, const marker_layou
     float name_width = pf_min(pf_draw_text_width(draw, key->name, PF_FACE_SMALL) + 1, widest_name);
     pf_point size = {name_width + weight_width + 2 * label_padding + 2, label_height};
     pf_rect rect;
-    if (!pf_labels_place(labels, layout->points[index], layout->middle, size, &rect))
+    if (!pf_labels_place(labels, layout->points[index], size, &rect))
         return;
     float weight = layout->weights[index];
     char percent[16] = "off";

@@ -13,16 +13,24 @@ static pf_color color_of(int handle, pf_handle lit)
     return pf_axis_color(handle % PF_HANDLE_PLANE_X);
 }
 
+static void draw_ring(const pf_gizmo *gizmo, pf_draw_list *draw, int axis, float width,
+                      pf_color color)
+{
+    pf_point ends[2];
+    for (int segment = 0; segment < PF_RING_SEGMENTS; segment++)
+        if (pf_gizmo_arc(gizmo, axis, segment, ends))
+            pf_draw_line(draw, ends[0], ends[1], width, color);
+}
+
 static void draw_rings(const pf_gizmo *gizmo, pf_draw_list *draw, pf_handle lit)
 {
     pf_draw_disc(draw, gizmo->center, PF_GIZMO_RADIUS,
-                 pf_color_fade(PF_COLOR_WHITE, lit == PF_HANDLE_CENTRE ? 0.1f : 0.03f));
-    pf_draw_ring(draw, gizmo->center, PF_GIZMO_RADIUS, 1, pf_color_fade(PF_COLOR_WHITE, 0.2f));
-    pf_point ends[2];
-    for (int axis = 0; axis <= PF_HANDLE_VIEW; axis++)
-        for (int segment = 0; segment < PF_RING_SEGMENTS; segment++)
-            if (pf_gizmo_arc(gizmo, axis, segment, ends))
-                pf_draw_line(draw, ends[0], ends[1], line_width, color_of(axis, lit));
+                 lit == PF_HANDLE_CENTRE ? pf_color_fade(PF_COLOR_WHITE, 0.1f)
+                                         : pf_color_fade(PF_COLOR_OUTLINE, 0.2f));
+    for (int axis = 0; axis <= PF_HANDLE_VIEW; axis++) {
+        draw_ring(gizmo, draw, axis, line_width + 2, pf_color_fade(PF_COLOR_OUTLINE, 0.5f));
+        draw_ring(gizmo, draw, axis, line_width, color_of(axis, lit));
+    }
 }
 
 static void draw_axis(const pf_gizmo *gizmo, pf_draw_list *draw, int axis, pf_color color)

@@ -1,14 +1,14 @@
 /* The signs and buttons that float over the picture. */
+#include "base/number.h"
 #include "editor/viewport/colors.h"
 #include "editor/viewport/navigation.h"
 #include "editor/viewport/overlays.h"
-
-#include "base/number.h"
+#include "scene/edit/markers.h"
 
 #include <stdio.h>
 
 static const float margin = 10, button_side = 26, sign_height = 26;
-static const float key_width = 92, discard_width = 66, unkeyed_width = 112;
+static const float key_width = 78, discard_width = 66, unkeyed_width = 112;
 
 static const struct {
     pf_icon icon;
@@ -54,7 +54,7 @@ static void touch_banner(pf_viewport *viewport, pf_hud *hud)
     const pf_camera *camera = &viewport->lens.camera;
     banner parts = banner_rects(viewport);
     hud->key_button = pf_ui_touch(viewport->ui, "key the edit", parts.key);
-    pf_ui_tooltip(viewport->ui, "Keep this pose as a key at the ball");
+    pf_ui_tooltip(viewport->ui, "Keep this pose as a key at the ball (Ctrl+K)");
     hud->discard_button = pf_ui_touch(viewport->ui, "discard the edit", parts.discard);
     pf_ui_tooltip(viewport->ui, "Go back to the blended pose; undo brings the edit back");
     if (hud->key_button.clicked)
@@ -85,6 +85,14 @@ static void draw_banner_button(pf_draw_list *draw, pf_rect rect, const char *lab
     pf_draw_text(draw, rect, label, PF_FACE_SMALL | PF_ALIGN_CENTER, PF_COLOR_TEXT);
 }
 
+static bool ball_is_on_a_key(const pf_viewport *viewport)
+{
+    const pf_control *control = pf_viewport_control(viewport);
+    return control &&
+           pf_control_key_at(viewport->shown.scene, control,
+                             pf_shown_ball(&viewport->shown, viewport->session->selection.control));
+}
+
 static void draw_banner(pf_viewport *viewport, const pf_hud *hud)
 {
     pf_draw_list *draw = &viewport->ui->draw;
@@ -92,7 +100,8 @@ static void draw_banner(pf_viewport *viewport, const pf_hud *hud)
     pf_draw_outline(draw, viewport->lens.rect, 0, 2, pf_color_fade(PF_COLOR_WARNING, 0.8f));
     pf_draw_rect(draw, parts.whole, PF_RADIUS, PF_COLOR_PLATE);
     pf_draw_text(draw, parts.text, "Unkeyed pose", PF_FACE_BOLD, PF_COLOR_WARNING);
-    draw_banner_button(draw, parts.key, "Key (Ctrl+K)", hud->key_button);
+    draw_banner_button(draw, parts.key, ball_is_on_a_key(viewport) ? "Update key" : "Add key",
+                       hud->key_button);
     draw_banner_button(draw, parts.discard, "Discard", hud->discard_button);
 }
 

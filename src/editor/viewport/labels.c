@@ -2,9 +2,9 @@
 
 #include "base/array.h"
 
-/* For a marker to the right of and above the middle; the best first. */
-static const pf_point sides[] = {{1, 0},  {0, -1},  {1, -1}, {0, 1},
-                                 {-1, 0}, {-1, -1}, {1, 1},  {-1, 1}};
+/* The best first. Below is least easily mistaken for a neighbour's, and keeps off the character. */
+static const pf_point sides[] = {{0, 1},    {0, -1},    {1, 0},     {-1, 0},
+                                 {0.6f, 1}, {-0.6f, 1}, {0.6f, -1}, {-0.6f, -1}};
 
 static bool overlaps(pf_rect a, pf_rect b)
 {
@@ -27,14 +27,12 @@ static bool is_free(const pf_labels *labels, pf_rect rect)
     return true;
 }
 
-bool pf_labels_place(pf_labels *labels, pf_point marker, pf_point middle, pf_point size,
-                     pf_rect *place)
+bool pf_labels_place(pf_labels *labels, pf_point marker, pf_point size, pf_rect *place)
 {
-    float right = marker.x >= middle.x ? 1 : -1, down = marker.y <= middle.y ? 1 : -1;
     float gap = labels->clearance + 1;
     for (int i = 0; labels->count < PF_MAX_LABELS && i < PF_COUNT(sides); i++) {
-        pf_point center = {marker.x + right * sides[i].x * (gap + size.x / 2),
-                           marker.y + down * sides[i].y * (gap + size.y / 2)};
+        pf_point center = {marker.x + sides[i].x * (gap + size.x / 2),
+                           marker.y + sides[i].y * (gap + size.y / 2)};
         *place = pf_rect_around(center, size.x, size.y);
         if (is_free(labels, *place)) {
             labels->placed[labels->count++] = *place;

@@ -18,8 +18,7 @@ typedef struct pf_labels {
     pf_rect placed[PF_MAX_LABELS];
 } pf_labels;
 
-/* Prefers the side away from `middle`. False if there is no room near the marker. */
-bool pf_labels_place(pf_labels *labels, pf_point marker, pf_point middle, pf_point size,
-                     pf_rect *place);
+/* False if there is no room near the marker. */
+bool pf_labels_place(pf_labels *labels, pf_point marker, pf_point size, pf_rect *place);
 
 #endif

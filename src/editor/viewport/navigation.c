@@ -1,8 +1,9 @@
 #include "editor/viewport/navigation.h"
 
 #include "editor/viewport/board.h"
+#include "rig/deform.h"
 
-static const float label_room = 56;         /* points kept free on each side when framing markers */
+static const pf_point margin = {52, 64};    /* points kept free round what is framed, for labels */
 static const float least_selection = 0.12f; /* of the character's size, round a framed joint */
 
 pf_camera_move pf_camera_move_for(pf_button button, unsigned modifiers)
@@ -36,38 +37,72 @@ void pf_navigation_look_from(pf_viewport *viewport, pf_side side)
     }
 }
 
-static pf_box control_bounds(const pf_viewport *viewport, int index)
+typedef struct extent {
+    pf_box world, screen;
+} extent;
+
+static void include(extent *all, const pf_lens *lens, pf_vec3 world)
 {
-    pf_board board = pf_viewport_board(viewport, index);
-    pf_vec3 ball = pf_shown_ball(&viewport->shown, index);
-    pf_box box = pf_box_include(pf_box_empty(), pf_transform_point(board.space, ball));
-    for (int key = 0; key < board.control->key_count; key++)
-        box = pf_box_include(box, pf_transform_point(board.space, board.control->keys[key].at));
-    return box;
+    pf_point point;
+    all->world = pf_box_include(all->world, world);
+    if (pf_lens_project(lens, world, &point))
+        all->screen = pf_box_include(all->screen, (pf_vec3){point.x, point.y, 0});
 }
 
-static pf_box character_bounds(const pf_viewport *viewport)
+static void include_box(extent *all, const pf_lens *lens, pf_box box)
 {
-    const pf_shown *shown = &viewport->shown;
-    return pf_drawn_bounds(shown->scene, shown->pose, shown->model);
+    for (int corner = 0; corner < 8 && !pf_box_is_empty(box); corner++)
+        include(all, lens, pf_box_corner(box, corner));
 }
 
-static void frame(pf_viewport *viewport, pf_box box)
+static void include_character(extent *all, const pf_lens *lens, const pf_shown *shown)
 {
-    pf_screen screen = pf_lens_screen(&viewport->lens);
-    if (viewport->shown.scene->control_count > 0)
-        screen.width = pf_max(screen.width - label_room, screen.width / 2);
-    pf_camera_frame(&viewport->lens.camera, screen, box);
+    const pf_character *character = shown->scene->character;
+    for (const pf_mesh *mesh = character->meshes; mesh < character->meshes + character->mesh_count;
+         mesh++)
+        if (!pf_scene_mesh_is_hidden(shown->scene, mesh))
+            include_box(all, lens, pf_mesh_bounds(character, mesh, shown->pose, shown->model));
+    if (pf_box_is_empty(all->world))
+        include_box(all, lens, pf_drawn_bounds(shown->scene, shown->pose, shown->model));
+}
+
+static extent measure_all(const pf_viewport *viewport)
+{
+    extent all = {pf_box_empty(), pf_box_empty()};
+    include_character(&all, &viewport->lens, &viewport->shown);
+    for (int control = 0; control < viewport->shown.scene->control_count; control++) {
+        pf_board board = pf_viewport_board(viewport, control);
+        pf_vec3 ball = pf_shown_ball(&viewport->shown, control);
+        include(&all, &board.lens, pf_transform_point(board.space, ball));
+        for (int key = 0; key < board.control->key_count; key++)
+            include(&all, &board.lens,
+                    pf_transform_point(board.space, board.control->keys[key].at));
+    }
+    return all;
+}
+
+/* The box round a character and a control beside it is mostly empty, so close in on the parts. */
+static void close_in(pf_lens *lens, pf_box seen)
+{
+    const float closest = 0.6f; /* of the distance, so that nothing ends up behind the camera */
+    pf_rect room = pf_rect_inset(lens->rect, margin.x, margin.y);
+    if (pf_box_extent(seen) == 0 || pf_rect_is_empty(room))
+        return;
+    pf_vec3 middle = pf_box_centre(seen), sides = pf_vec3_sub(seen.max, seen.min);
+    lens->camera.target =
+        pf_lens_unproject(lens, (pf_point){middle.x, middle.y}, lens->camera.target);
+    lens->camera.distance *= pf_max(pf_max(sides.x / room.width, sides.y / room.height), closest);
 }
 
 void pf_navigation_frame_all(pf_viewport *viewport)
 {
+    const int refinements = 2; /* perspective changes as the camera moves */
     if (!pf_viewport_refresh(viewport))
         return;
-    pf_box box = character_bounds(viewport);
-    for (int control = 0; control < viewport->shown.scene->control_count; control++)
-        box = pf_box_join(box, control_bounds(viewport, control));
-    frame(viewport, box);
+    pf_lens *lens = &viewport->lens;
+    pf_camera_frame(&lens->camera, pf_lens_screen(lens), measure_all(viewport).world);
+    for (int i = 0; i < refinements; i++)
+        close_in(lens, measure_all(viewport).screen);
 }
 
 void pf_navigation_frame_selection(pf_viewport *viewport)
@@ -87,7 +122,7 @@ void pf_navigation_frame_selection(pf_viewport *viewport)
     if (pf_box_is_empty(box))
         pf_navigation_frame_all(viewport);
     else
-        frame(viewport, box);
+        pf_camera_frame(&viewport->lens.camera, pf_lens_screen(&viewport->lens), box);
 }
 
 /* A flat control is easiest to perform on from nearly in front of it. */
@@ -113,16 +148,17 @@ static bool is_ball_in_view(const pf_viewport *viewport, int control)
     pf_board board = pf_viewport_board(viewport, control);
     pf_point point;
     return pf_board_project(&board, pf_shown_ball(&viewport->shown, control), &point) &&
-           pf_rect_contains(pf_rect_inset(viewport->lens.rect, label_room / 2, label_room / 2),
-                            point);
+           pf_rect_contains(pf_rect_inset(viewport->lens.rect, margin.x, margin.y), point);
 }
 
 static void meet_character(pf_viewport *viewport)
 {
-    const pf_character *character = viewport->shown.scene->character;
+    const pf_shown *shown = &viewport->shown;
+    const pf_character *character = shown->scene->character;
     viewport->lens.camera = pf_camera_default(character->to_y_up);
     viewport->lens.camera.distance *= character->size;
-    viewport->ground = pf_ground_under(character, character_bounds(viewport));
+    viewport->ground =
+        pf_ground_under(character, pf_drawn_bounds(shown->scene, shown->pose, shown->model));
     face_first_control(viewport);
     pf_navigation_frame_all(viewport);
 }

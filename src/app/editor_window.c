@@ -4,6 +4,7 @@
 #include "app/examples.h"
 #include "app/render_job.h"
 #include "app/window.h"
+#include "commands/line.h"
 #include "render/renderer.h"
 
 #include <stdlib.h>
@@ -85,6 +86,22 @@ static void run(studio *app)
     }
 }
 
+/* Through commands, so that the log repeats the whole session. */
+static pf_status open_file(pf_session *session, const pf_options *options, pf_error *error)
+{
+    pf_text line = {0};
+    pf_line_format(&line, "file.open %q", options->files.items[0]);
+    if (PF_GIVEN(options, UNIT))
+        pf_line_format(&line, "; scene.set unit=%f", options->unit);
+    for (int i = 0; i < options->attach.count; i++)
+        pf_line_format(&line, "; clip.attach %q", options->attach.items[i]);
+    pf_status status = pf_text_flush(&line, error);
+    if (status == PF_OK)
+        status = pf_session_run(session, line.bytes, error);
+    pf_text_free(&line);
+    return status;
+}
+
 static pf_status start(studio *app, const pf_cli *cli, pf_error *error)
 {
     pf_editor_desc desc = {
@@ -94,7 +111,7 @@ static pf_status start(studio *app, const pf_cli *cli, pf_error *error)
         .ask_for_file = ask_for_file};
     pf_status status = pf_editor_create(&desc, &app->editor, error);
     if (status == PF_OK && cli->options->files.count > 0)
-        status = pf_editor_open(app->editor, cli->options->files.items[0], error);
+        status = open_file(pf_editor_session(app->editor), cli->options, error);
     if (status == PF_OK)
         status = pf_window_open(pf_editor_title(app->editor), WINDOW_WIDTH, WINDOW_HEIGHT,
                                 &app->window, error);

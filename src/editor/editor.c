@@ -34,7 +34,7 @@ static pf_status start(pf_editor *editor, pf_error *error)
         pf_folder_read(&editor->examples, editor->desc.examples, "*.posefield *.keys", false);
     pf_layout_reset(editor);
     pf_editor_read_recent_files(editor);
-    editor->shows_hint = true;
+    editor->shows_hint = editor->recent.count == 0;
     return PF_OK;
 }
 
@@ -73,18 +73,6 @@ void pf_editor_destroy(pf_editor *editor)
 pf_session *pf_editor_session(pf_editor *editor)
 {
     return editor->session;
-}
-
-pf_status pf_editor_open(pf_editor *editor, const char *path, pf_error *error)
-{
-    pf_text line = {0};
-    pf_line_format(&line, "file.open %q", path);
-    pf_status status = pf_text_flush(&line, error);
-    if (status == PF_OK)
-        status = pf_session_run(editor->session, line.bytes, error);
-    pf_text_free(&line);
-    editor->shows_hint = editor->recent.count == 0;
-    return status;
 }
 
 void pf_editor_open_file(pf_editor *editor, const char *path)

@@ -34,11 +34,10 @@ typedef struct pf_editor_frame {
     bool quit;
 } pf_editor_frame;
 
-/* Starts on an empty scene. */
+/* Starts on an empty scene; open another through its session. */
 pf_status pf_editor_create(const pf_editor_desc *desc, pf_editor **editor, pf_error *error);
 void pf_editor_destroy(pf_editor *editor);
 
-pf_status pf_editor_open(pf_editor *editor, const char *path, pf_error *error);
 pf_editor_frame pf_editor_step(pf_editor *editor, const pf_input *input);
 pf_session *pf_editor_session(pf_editor *editor);
 const char *pf_editor_title(pf_editor *editor); /* for the window */

@@ -46,6 +46,7 @@ static void delete_selected(pf_editor *editor, int value UNUSED)
 
 static void toggle_hint(pf_editor *editor, int value UNUSED)
 {
+    editor->hid_hint = editor->shows_hint;
     editor->shows_hint = !editor->shows_hint;
 }
 

@@ -40,8 +40,9 @@ static const struct {
 
 void pf_layout_reset(pf_editor *editor)
 {
-    editor->docks[PF_DOCK_LEFT] = (pf_dock){.size = 270, .panel = PF_PANEL_OUTLINER};
-    editor->docks[PF_DOCK_RIGHT] = (pf_dock){.size = 330, .panel = PF_PANEL_CHANNELS};
+    editor->pad_width = 320;
+    editor->docks[PF_DOCK_LEFT] = (pf_dock){.size = 216, .panel = PF_PANEL_OUTLINER};
+    editor->docks[PF_DOCK_RIGHT] = (pf_dock){.size = 324, .panel = PF_PANEL_CHANNELS};
     editor->docks[PF_DOCK_BOTTOM] = (pf_dock){.size = 250, .panel = PF_PANEL_GRAPH, .closed = true};
 }
 
@@ -103,13 +104,14 @@ static void make_dock(pf_editor *editor, int side, pf_rect *room)
         return;
     float largest =
         sides[side].largest_share * (side == PF_DOCK_BOTTOM ? room->height : room->width);
-    float size = rintf(fminf(dock->size, largest)), dragged = size;
+    float *wanted = dock->panel == PF_PANEL_PAD ? &editor->pad_width : &dock->size;
+    float size = rintf(fminf(*wanted, largest)), dragged = size;
     pf_rect rect = sides[side].cut(room, size);
     pf_ui_push(&editor->ui, sides[side].name, 0);
     pf_ui_splitter(&editor->ui, sides[side].cut(room, SEAM), "splitter", sides[side].direction,
                    &dragged);
     if (dragged != size)
-        dock->size = fmaxf(dragged, SMALLEST_DOCK);
+        *wanted = fmaxf(dragged, SMALLEST_DOCK);
     dock_tabs(editor, side, pf_cut_top(&rect, PF_BAR_HEIGHT));
     make_panel(editor, dock->panel, rect);
     pf_ui_pop(&editor->ui);

@@ -87,6 +87,8 @@ static void show_hint(pf_editor *editor, pf_rect *room)
 {
     const pf_session *session = editor->session;
     bool is_blank = !session->opened_path && !session->path && !session->unsaved;
+    if (!editor->shows_hint && (!is_blank || editor->hid_hint))
+        return;
     enum {
         HIDE,
         OPEN
@@ -97,6 +99,7 @@ static void show_hint(pf_editor *editor, pf_rect *room)
         hint.buttons[OPEN] = "Open…";
     }
     int pressed = make_banner(&editor->ui, room, hint);
+    editor->hid_hint |= pressed == HIDE;
     editor->shows_hint = pressed != HIDE;
     if (pressed == OPEN)
         pf_action_run(editor, "file.open");
@@ -112,7 +115,7 @@ void pf_banners(pf_editor *editor, pf_rect *rect)
     if (editor->session->scene->character_missing) {
         if (make_banner(&editor->ui, rect, missing) != NO_BUTTON)
             pf_action_run(editor, "file.relink");
-    } else if (editor->shows_hint) {
+    } else {
         show_hint(editor, rect);
     }
 }

@@ -55,9 +55,10 @@ struct pf_editor {
     char title[PF_TEXT_CAPACITY];
 
     pf_dock docks[PF_DOCK_COUNT];
+    float pad_width;  /* it needs more room than the outliner, whose dock it shares */
     const char *help; /* set by the panel under the pointer */
     pf_alert alert;
-    bool shows_hint, postponed_recovery;
+    bool shows_hint, hid_hint, postponed_recovery;
     pf_folder examples;
     void *recent_owner;
     pf_recent_files recent;

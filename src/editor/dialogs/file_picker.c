@@ -93,6 +93,19 @@ static void go_to_start(pf_editor *editor)
     pf_file_picker_go(picker, is_example ? "" : beside);
 }
 
+/* An export is never offered the name of the character's own file. */
+static void suggest_name(pf_editor *editor)
+{
+    pf_file_picker *picker = &editor->dialogs.picker;
+    const char *file = pf_editor_file_name(editor),
+               *source = editor->session->scene->character_path;
+    const char *extension = picker->types[picker->type].extension;
+    int stem = (int)(pf_filename_extension(file) - file);
+    snprintf(picker->name, sizeof picker->name, "%.*s%s", stem, file, extension);
+    if (source && strcmp(picker->name, pf_filename_base(source)) == 0)
+        snprintf(picker->name, sizeof picker->name, "%.*s-animated%s", stem, file, extension);
+}
+
 static bool ask_desktop(pf_editor *editor)
 {
     const pf_file_picker *picker = &editor->dialogs.picker;
@@ -107,16 +120,13 @@ static bool ask_desktop(pf_editor *editor)
 void pf_file_picker_start(pf_editor *editor, int parameter)
 {
     pf_file_picker *picker = &editor->dialogs.picker;
-    const char *file = pf_editor_file_name(editor);
     picker->parameter = parameter;
     picker->saving = editor->dialogs.form.command->parameters[parameter].type == PF_TYPE_SAVE_PATH;
     choose_types(editor);
     go_to_start(editor);
     picker->name[0] = 0;
     if (picker->saving)
-        snprintf(picker->name, sizeof picker->name, "%.*s%s",
-                 (int)(pf_filename_extension(file) - file), file,
-                 picker->types[picker->type].extension);
+        suggest_name(editor);
     pf_dialog_open(editor, ask_desktop(editor) ? PF_DIALOG_DESKTOP_FILE : PF_DIALOG_FILE);
 }
 

@@ -70,16 +70,50 @@ static const char *stand_in(const pf_editor *editor, const pf_parameter *paramet
     return pf_selected_name(editor->session, parameter->type, chosen_control(editor));
 }
 
+/* What a list of names is drawn from; nothing if the form cannot tell. */
+static options members_of(const pf_editor *editor, const pf_parameter *parameter)
+{
+    const pf_scene *scene = editor->session->scene;
+    if (parameter->type == PF_TYPE_JOINTS)
+        return options_of(editor, &(pf_parameter){.type = PF_TYPE_JOINT});
+    if (strcmp(parameter->name, "clips") == 0)
+        return OPTIONS(scene->clips, scene->clip_count);
+    if (strcmp(parameter->name, "oscillators") == 0)
+        return OPTIONS(scene->oscillators, scene->oscillator_count);
+    if (strcmp(editor->dialogs.form.command->name, "preset.sequence") == 0 &&
+        parameter->type == PF_TYPE_NAMES)
+        return OPTIONS(scene->presets, scene->preset_count);
+    return (options){0};
+}
+
+static const char *name_of(options among, int index)
+{
+    const char *const *item =
+        (const void *)((const char *)among.items + (size_t)index * among.size);
+    return *item;
+}
+
+static void add_to_list(pf_ui *ui, pf_rect rect, options among, char *value)
+{
+    if (pf_ui_icon_button(ui, rect, PF_ICON_ADD, "Add to the list", false))
+        pf_menu_open(ui, "members", rect);
+    if (!pf_menu_begin(ui, "members"))
+        return;
+    size_t used = strlen(value);
+    for (int i = 0; i < among.count; i++)
+        if (pf_menu_item(ui, name_of(among, i), NULL, false))
+            snprintf(value + used, PF_TEXT_CAPACITY - used, "%s%s", used ? ", " : "",
+                     name_of(among, i));
+    pf_menu_end(ui);
+}
+
 static void choose_value(pf_ui *ui, pf_rect rect, const char *name, options among,
                          const char *otherwise, char *value)
 {
     const char *shown = *value || !otherwise ? value : otherwise;
     int chosen = pf_named_find(among.items, among.count, among.size, shown);
-    if (!pf_ui_choose_named(ui, rect, name, among.items, among.count, among.size, &chosen))
-        return;
-    const char *const *item =
-        (const void *)((const char *)among.items + (size_t)chosen * among.size);
-    snprintf(value, PF_TEXT_CAPACITY, "%s", *item);
+    if (pf_ui_choose_named(ui, rect, name, among.items, among.count, among.size, &chosen))
+        snprintf(value, PF_TEXT_CAPACITY, "%s", name_of(among, chosen));
 }
 
 static void parameter_row(pf_editor *editor, pf_column *column, int index, bool *wants_focus)
@@ -89,13 +123,18 @@ static void parameter_row(pf_editor *editor, pf_column *column, int index, bool 
     char *value = editor->dialogs.form.values[index];
     const char *otherwise = stand_in(editor, parameter);
     pf_rect rect = pf_column_labelled(column, pf_label_of(parameter->name).text);
+    pf_ui_push(ui, "parameter", index);
     if (parameter->type == PF_TYPE_OPEN_PATH || parameter->type == PF_TYPE_SAVE_PATH) {
         if (pf_ui_icon_button(ui, pf_cut_right(&rect, PF_BAR_HEIGHT), PF_ICON_FOLDER, "Browse",
                               false))
             pf_file_picker_start(editor, index);
         pf_cut_right(&rect, PF_GAP);
     }
-    options among = options_of(editor, parameter);
+    options members = members_of(editor, parameter), among = options_of(editor, parameter);
+    if (members.count > 0) {
+        add_to_list(ui, pf_cut_right(&rect, PF_BAR_HEIGHT), members, value);
+        pf_cut_right(&rect, PF_GAP);
+    }
     if (among.size > 0) {
         choose_value(ui, rect, parameter->name, among, otherwise, value);
     } else {
@@ -106,6 +145,7 @@ static void parameter_row(pf_editor *editor, pf_column *column, int index, bool 
                           otherwise ? otherwise : parameter->help);
     }
     pf_ui_tooltip(ui, parameter->help);
+    pf_ui_pop(ui);
 }
 
 void pf_form_dialog(pf_editor *editor)

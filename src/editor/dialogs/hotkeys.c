@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define SHEET_WIDTH 1020.0f
-#define SHEET_HEIGHT 600.0f
+#define SHEET_HEIGHT 540.0f
 #define NARROWEST_COLUMN 310.0f
 
 enum {
@@ -22,10 +22,10 @@ typedef struct line {
 } line;
 
 static const line gestures[] = {
-    {"Blend the Poses", "Drag the red ball"},  {"Go to a Key", "Click its marker"},
-    {"Tumble", "Alt+left or right drag"},      {"Track", "Alt+middle drag"},
-    {"Dolly", "Alt+right drag or wheel"},      {"Select Time Keys", "Shift+drag the slider"},
-    {"Options of a Menu Item", "Shift+click"}, {"Shorter or Longer IK Chain", "[  or  ]"},
+    {"Blend the Poses", "Drag the red ball"},   {"Go to a Key", "Click its marker"},
+    {"Tumble", "Alt+left drag, or right drag"}, {"Track", "Alt+middle drag"},
+    {"Dolly", "Alt+right drag, or wheel"},      {"Select Time Keys", "Shift+drag the slider"},
+    {"Options of a Menu Item", "Shift+click"},  {"Shorter or Longer IK Chain", "[  or  ]"},
 };
 
 /* Bindings of one action stand together in the keymap; the first two are shown. */

@@ -118,9 +118,9 @@ static void limit_row(pf_editor *editor, pf_column *column, const pf_joint_range
     float low = range->min[channel], high = range->max[channel];
     pf_rect row = pf_column_labelled(column, pf_channel_titles[channel]);
     pf_ui_push(ui, "limit", (int)channel);
-    if (bound_field(ui, pf_rect_column(row, 0, 2), "no minimum", step, -first, &low))
+    if (bound_field(ui, pf_rect_column(row, 0, 2), "no min", step, -first, &low))
         set_limit(editor->session, channel, pf_min(low, high), high);
-    if (bound_field(ui, pf_rect_column(row, 1, 2), "no maximum", step, first, &high))
+    if (bound_field(ui, pf_rect_column(row, 1, 2), "no max", step, first, &high))
         set_limit(editor->session, channel, low, pf_max(low, high));
     pf_ui_pop(ui);
 }

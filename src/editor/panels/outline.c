@@ -97,11 +97,14 @@ static void add_controls(const builder *list, pf_outline *outline)
     }
 }
 
-static void add_joints(const builder *list, const pf_joint_tree *tree)
+static void add_joints(const builder *list, pf_outline *outline)
 {
+    const pf_joint_tree *tree = outline->tree;
+    outline->deepest = 0;
     const pf_joint *joints = list->scene->character->skeleton.joints;
     for (int joint = tree->first_root; joint >= 0;) {
         branch *here = &tree->branches[joint];
+        outline->deepest = pf_max_int(outline->deepest, here->depth);
         bool has_children = here->first_child >= 0;
         pf_outline_row row = {PF_OUTLINE_JOINT, joint, 0, here->depth,
                               has_children ? &here->folded : NULL};
@@ -133,7 +136,7 @@ static void list_group(pf_outline *outline, pf_outline_kind group, const pf_scen
     if (group == PF_OUTLINE_CONTROL)
         add_controls(&list, outline);
     else if (group == PF_OUTLINE_JOINT && outline->tree)
-        add_joints(&list, outline->tree);
+        add_joints(&list, outline);
     else if (group == PF_OUTLINE_MESH && outline->tree)
         add_meshes(&list, outline->tree);
     else if (group == PF_OUTLINE_CLIP)

@@ -41,6 +41,7 @@ typedef struct pf_outline {
     bool folded_controls[PF_OUTLINE_FOLDABLE_CONTROLS];
     const pf_character *character;
     struct pf_joint_tree *tree;
+    int deepest;   /* of the joints listed */
     bool is_stale; /* set this when the filter or a fold changes */
 } pf_outline;
 

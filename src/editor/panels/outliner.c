@@ -9,8 +9,10 @@
 
 #define ROW_HEIGHT 20.0f
 #define INDENT 10.0f
+#define KEY_COLOR 0xcdbb85ffU
 #define FOLD_WIDTH 16.0f
-#define NAME_ROOM 130.0f /* that deep indents leave */
+#define SMALLEST_INDENT 4.0f
+#define NAME_ROOM 140.0f /* that deep indents leave */
 
 /* clang-format off */
 static const struct {
@@ -24,7 +26,7 @@ static const struct {
     [PF_OUTLINE_CONTROL] = {PF_ICON_CONTROL, PF_COLOR_RECORD, PF_SUBJECT_CONTROL, "control",
         "Click to select. Double-click renames, and right-click shows more.",
         {"control.rename", "control.joints", "control.joints_auto", "control.delete"}},
-    [PF_OUTLINE_KEY] = {PF_ICON_MARKER, PF_COLOR_MARKER, PF_SUBJECT_KEY, "key",
+    [PF_OUTLINE_KEY] = {PF_ICON_MARKER, KEY_COLOR, PF_SUBJECT_KEY, "key",
         "Click to go to this key. Double-click renames, and right-click shows more.",
         {"key.update", "key.rename", "key.duplicate", "key.mirror", "key.mute", "key.delete"}},
     [PF_OUTLINE_TAKE] = {PF_ICON_TAKE, PF_COLOR_RECORD, PF_SUBJECT_TAKE, "take",
@@ -236,6 +238,13 @@ static void context_menu(pf_editor *editor, pf_touch touch, pf_outline_kind kind
     pf_menu_end(ui);
 }
 
+/* A deep skeleton is indented less at each level, so that its names can still be read. */
+static float indent_of(const pf_outline *outline, pf_outline_row row, float room)
+{
+    float step = row.kind == PF_OUTLINE_JOINT ? room / (float)(outline->deepest + 1) : INDENT;
+    return rintf(pf_min(pf_clamp(step, SMALLEST_INDENT, INDENT) * (float)row.depth, room));
+}
+
 /* Each part that may run a command comes after those that read the row's item. */
 static void make_row(pf_editor *editor, pf_rect rect, int position)
 {
@@ -244,7 +253,7 @@ static void make_row(pf_editor *editor, pf_rect rect, int position)
     pf_outline_row row = pf_outline_at(&editor->outliner.outline, position);
     const char *name = pf_outline_name(scene, row);
     pf_rect inner = rect;
-    pf_cut_left(&inner, pf_min(INDENT * (float)row.depth, inner.width - NAME_ROOM - FOLD_WIDTH));
+    pf_cut_left(&inner, indent_of(&editor->outliner.outline, row, inner.width - NAME_ROOM));
     pf_rect fold = pf_cut_left(&inner, FOLD_WIDTH);
     if (rename_row(editor, inner, row, name))
         return;

@@ -188,7 +188,8 @@ static void aim(pf_shot *shot, const look *looks, int count, pf_box whole)
     if (!isfinite(extent) || !pf_vec3_is_finite(pf_box_centre(whole)))
         return;
     camera->target = pf_quat_rotate(pf_floor_rotation(camera), pf_box_centre(whole));
-    float least = extent > 0 ? extent / 2 : shot->scene->character->size;
+    float least =
+        extent > 0 ? extent / 100 + (whole.max.z - whole.min.z) / 2 : shot->scene->character->size;
     pf_box pixels;
     camera->distance = pf_max(measure_looks(shot, camera, looks, count, &pixels), least);
     measure_looks(shot, camera, looks, count, &pixels);

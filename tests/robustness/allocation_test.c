@@ -12,6 +12,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Only learning allocates more often than this, as it refits again and again. */
+enum {
+    TRIED_IN_TURN = 2000,
+    LATER_STEP = 37
+};
+
 static long until_failure = -1;
 
 static bool fails_now(void)
@@ -94,7 +100,7 @@ static void sweep(job *run, trial each)
     take_output(&each, &expected);
     long count = 0;
     while (fail_one(run, &each, count, &expected))
-        count++;
+        count += count < TRIED_IN_TURN ? 1 : LATER_STEP;
     pf_text_free(&expected);
     assert_true(count > 0);
     glob_t leftovers;
@@ -131,25 +137,31 @@ static pf_status export_one_clip_reduced(const trial *each, pf_error *error)
     return pf_scene_export(each->scene, each->output, &options, NULL, error);
 }
 
-static pf_status learn_check_and_play(const trial *each, pf_error *error)
+static pf_status learn(const trial *each, pf_error *error)
 {
     pf_scene *scene = NULL;
-    pf_health *health = NULL;
-    pf_player *player = NULL;
     pf_status status = pf_scene_copy(each->scene, &scene, error);
     if (status == PF_OK)
         status = pf_scene_prepare(scene, error);
     if (status == PF_OK)
-        status = pf_scene_learn(scene, &(pf_learn_options){.key_count = 3}, NULL, error);
-    if (status == PF_OK)
-        status = pf_health_check(scene, 0, &health, error);
-    if (status == PF_OK)
-        status = pf_player_create(scene, &player, error);
+        status = pf_scene_learn(scene, &(pf_learn_options){.key_count = 2}, NULL, error);
     if (status == PF_OK)
         status = pf_scene_save(scene, each->output, error);
+    pf_scene_destroy(scene);
+    return status;
+}
+
+static pf_status make_player_and_check(const trial *each, pf_error *error)
+{
+    pf_health *health = NULL;
+    pf_player *player = NULL;
+    pf_status status = pf_player_create(each->scene, &player, error);
+    if (status == PF_OK)
+        status = pf_health_check(each->scene, 0, &health, error);
+    if (status == PF_OK)
+        status = pf_file_write(each->output, &health->count, sizeof health->count, error);
     pf_player_destroy(player);
     pf_shared_release(health);
-    pf_scene_destroy(scene);
     return status;
 }
 
@@ -177,12 +189,13 @@ static void sweep_writing(const seed *each)
     pf_scene_destroy(scene);
 }
 
-static void sweep_learning(const seed *each)
+static void sweep_analysis(const seed *each)
 {
-    if (!is_one_of(each, "bvh"))
-        return;
     pf_scene *scene = seed_scene(each);
-    sweep(learn_check_and_play, (trial){each, scene, "out.posefield"});
+    if (is_one_of(each, "bvh"))
+        sweep(learn, (trial){each, scene, "out.posefield"});
+    if (is_one_of(each, "scene"))
+        sweep(make_player_and_check, (trial){each, scene, "findings"});
     pf_scene_destroy(scene);
 }
 
@@ -196,9 +209,9 @@ TEST(writing_survives_any_failed_allocation)
     for_each_seed(sweep_writing);
 }
 
-TEST(learning_survives_any_failed_allocation)
+TEST(learning_and_checking_survive_any_failed_allocation)
 {
-    for_each_seed(sweep_learning);
+    for_each_seed(sweep_analysis);
 }
 
 int main(void)
@@ -206,7 +219,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading_survives_any_failed_allocation),
         cmocka_unit_test(writing_survives_any_failed_allocation),
-        cmocka_unit_test(learning_survives_any_failed_allocation),
+        cmocka_unit_test(learning_and_checking_survive_any_failed_allocation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@
 
 static const float label_height = 17, label_padding = 4, widest_name = 130;
 static const float weight_width = 29;
-static const pf_color other_ball_color = 0xa89296e0U, pad_ball_color = 0xeb8f85ffU;
+static const pf_color other_ball_color = 0x9c8689ffU, pad_ball_color = 0xeb8f85ffU;
 
 typedef struct marker_layout {
     pf_point points[PF_MAX_KEYS]; /* off the screen for one that cannot be seen */

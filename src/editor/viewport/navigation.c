@@ -3,7 +3,7 @@
 #include "editor/viewport/board.h"
 #include "rig/deform.h"
 
-static const pf_point margin = {52, 64};    /* points kept free round what is framed, for labels */
+static const pf_point margin = {44, 64};    /* points kept free round what is framed, for labels */
 static const float least_selection = 0.12f; /* of the character's size, round a framed joint */
 
 pf_camera_move pf_camera_move_for(pf_button button, unsigned modifiers)
@@ -66,18 +66,27 @@ static void include_character(extent *all, const pf_lens *lens, const pf_shown *
         include_box(all, lens, pf_drawn_bounds(shown->scene, shown->pose, shown->model));
 }
 
+static void include_control(extent *all, const pf_viewport *viewport, int control)
+{
+    const float free_room = 0.6f; /* round a new control's ball, for the keys to come */
+    pf_board board = pf_viewport_board(viewport, control);
+    pf_vec3 ball = pf_shown_ball(&viewport->shown, control);
+    float reach = board.control->key_count < 2 ? free_room : 0;
+    pf_box round_ball = {pf_vec3_add(ball, (pf_vec3){-reach, -reach, 0}),
+                         pf_vec3_add(ball, (pf_vec3){reach, reach, 0})};
+    for (int corner = 0; corner < 4; corner++)
+        include(all, &board.lens,
+                pf_transform_point(board.space, pf_box_corner(round_ball, corner)));
+    for (int key = 0; key < board.control->key_count; key++)
+        include(all, &board.lens, pf_transform_point(board.space, board.control->keys[key].at));
+}
+
 static extent measure_all(const pf_viewport *viewport)
 {
     extent all = {pf_box_empty(), pf_box_empty()};
     include_character(&all, &viewport->lens, &viewport->shown);
-    for (int control = 0; control < viewport->shown.scene->control_count; control++) {
-        pf_board board = pf_viewport_board(viewport, control);
-        pf_vec3 ball = pf_shown_ball(&viewport->shown, control);
-        include(&all, &board.lens, pf_transform_point(board.space, ball));
-        for (int key = 0; key < board.control->key_count; key++)
-            include(&all, &board.lens,
-                    pf_transform_point(board.space, board.control->keys[key].at));
-    }
+    for (int control = 0; control < viewport->shown.scene->control_count; control++)
+        include_control(&all, viewport, control);
     return all;
 }
 
@@ -143,12 +152,13 @@ static void face_first_control(pf_viewport *viewport)
     camera->yaw = facing + pf_clamp(remainderf(camera->yaw - facing, 2 * PF_PI), -aside, aside);
 }
 
-static bool is_ball_in_view(const pf_viewport *viewport, int control)
+static bool is_in_view(const pf_viewport *viewport, int control)
 {
-    pf_board board = pf_viewport_board(viewport, control);
-    pf_point point;
-    return pf_board_project(&board, pf_shown_ball(&viewport->shown, control), &point) &&
-           pf_rect_contains(pf_rect_inset(viewport->lens.rect, margin.x, margin.y), point);
+    extent seen = {pf_box_empty(), pf_box_empty()};
+    include_control(&seen, viewport, control);
+    pf_rect rect = viewport->lens.rect;
+    return pf_rect_contains(rect, (pf_point){seen.screen.min.x, seen.screen.min.y}) &&
+           pf_rect_contains(rect, (pf_point){seen.screen.max.x, seen.screen.max.y});
 }
 
 static void meet_character(pf_viewport *viewport)
@@ -174,7 +184,7 @@ void pf_navigation_welcome(pf_viewport *viewport)
         viewport->framed = scene->character;
         meet_character(viewport);
     } else if (scene->control_count > viewport->framed_controls &&
-               !is_ball_in_view(viewport, scene->control_count - 1)) {
+               !is_in_view(viewport, scene->control_count - 1)) {
         pf_navigation_frame_all(viewport);
     }
     viewport->framed_controls = scene->control_count;

@@ -26,7 +26,7 @@ void pf_navigation_look_from(pf_viewport *viewport, pf_side side);
 void pf_navigation_frame_all(pf_viewport *viewport);
 void pf_navigation_frame_selection(pf_viewport *viewport);
 
-/* Frames a character that has just been opened, or a first control that is out of view. */
+/* Frames a character that has just been opened, or a new control that is out of view. */
 void pf_navigation_welcome(pf_viewport *viewport);
 
 /* Keeps up with a character that travels. */

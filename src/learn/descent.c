@@ -5,13 +5,16 @@
 #include "base/shared.h"
 #include "learn/tether.h"
 
-/* The longest steps: in parts of a quaternion or a range, and in diameters. */
-static const float key_rate = 0.02f, marker_rate = 0.02f, ball_rate = 0.08f;
+/* The longest steps: in parts of a quaternion or a range, and of the markers' spacing. */
+static const float key_rate = 0.02f, marker_rate = 0.08f, ball_rate = 0.32f;
 static const float memory = 0.88f, square_memory = 0.98f, last_pace = 0.02f;
 
-/* In spreads, for the square of: speed over the limit, a change of velocity (both in diameters a
- * second), and a shortfall found on patrol. */
-static const float speeding_fine = 0.05f, swerving_fine = 0.003f, flipping_fine = 50;
+/* In spreads, for the square of: the ball's excess speed and its acceleration, in diameters and
+ * seconds, and a shortfall found on patrol. */
+static const float speeding_fine = 0.05f, swerving_fine = 3.3e-6f, flipping_fine = 50;
+static const float fined_speed = 0.95f; /* of the limit */
+static const float quickest_swerve =
+    60; /* a second; between closer rows, fines would drown the rest */
 
 enum {
     STEPS_BETWEEN_TETHERS = 20,
@@ -27,29 +30,40 @@ typedef struct descent {
     pf_vec3 patrol[PATROL];
 } descent;
 
+static float rate_into(const pf_lesson *lesson, int frame)
+{
+    return 1 / (float)(lesson->times[frame] - lesson->times[frame - 1]);
+}
+
+/* Adds a slope on the velocity into a frame to the balls either side. */
+static void push_velocity(const pf_lesson *lesson, int frame, pf_vec3 slope, pf_vec3 *slopes)
+{
+    float scale = lesson->spread * rate_into(lesson, frame);
+    slopes[frame] = pf_vec3_add_scaled(slopes[frame], slope, scale);
+    slopes[frame - 1] = pf_vec3_add_scaled(slopes[frame - 1], slope, -scale);
+}
+
 static void add_path_fines(const pf_draft *draft, pf_vec3 *slopes)
 {
     const pf_lesson *lesson = draft->lesson;
     const pf_vec3 *balls = draft->is.balls;
-    float limit = 0.95f * pf_draft_speed_limit(draft), last_rate = 0;
-    pf_vec3 last_velocity = {0, 0, 0};
+    float limit = fined_speed * pf_draft_speed_limit(draft);
+    pf_vec3 before = {0, 0, 0};
     for (int i = 1; i < lesson->frames.count; i++) {
-        float rate = 1 / (float)(lesson->times[i] - lesson->times[i - 1]);
-        pf_vec3 velocity = pf_vec3_scale(pf_vec3_sub(balls[i], balls[i - 1]), rate);
+        pf_vec3 velocity = pf_vec3_scale(pf_vec3_sub(balls[i], balls[i - 1]), rate_into(lesson, i));
         float speed = pf_vec3_length(velocity);
-        float excess = speed > limit ? 1 - limit / speed : 0;
-        pf_vec3 push = pf_vec3_scale(velocity, 2 * speeding_fine * lesson->spread * excess);
+        if (speed > limit)
+            push_velocity(lesson, i,
+                          pf_vec3_scale(velocity, 2 * speeding_fine * (1 - limit / speed)), slopes);
         if (i > 1) {
-            pf_vec3 swerve = pf_vec3_scale(pf_vec3_sub(velocity, last_velocity),
-                                           2 * swerving_fine * lesson->spread);
-            push = pf_vec3_add(push, swerve);
-            slopes[i - 1] = pf_vec3_add_scaled(slopes[i - 1], swerve, -last_rate);
-            slopes[i - 2] = pf_vec3_add_scaled(slopes[i - 2], swerve, last_rate);
+            float rates = pf_min(rate_into(lesson, i) * rate_into(lesson, i - 1),
+                                 quickest_swerve * quickest_swerve);
+            pf_vec3 swerve =
+                pf_vec3_scale(pf_vec3_sub(velocity, before), 2 * swerving_fine * rates);
+            push_velocity(lesson, i, swerve, slopes);
+            push_velocity(lesson, i - 1, pf_vec3_scale(swerve, -1), slopes);
         }
-        slopes[i] = pf_vec3_add_scaled(slopes[i], push, rate);
-        slopes[i - 1] = pf_vec3_add_scaled(slopes[i - 1], push, -rate);
-        last_velocity = velocity;
-        last_rate = rate;
+        before = velocity;
     }
 }
 
@@ -114,8 +128,8 @@ static pf_status take_step(descent *with, float pace, float *loss, pf_error *err
     add_path_fines(draft, with->gradient.balls);
     pf_tether_pull(&with->tether, draft, with->gradient.keys);
     move(with, is->keys, is->markers, pace * key_rate);
-    move(with, is->markers, is->balls, pace * marker_rate);
-    move(with, is->balls, is->all + is->count, pace * ball_rate);
+    move(with, is->markers, is->balls, pace * marker_rate * pf_draft_spacing(draft));
+    move(with, is->balls, is->all + is->count, pace * ball_rate * pf_draft_spacing(draft));
     pf_tether_hold(&with->tether, draft);
     keep_balls_near(draft);
     return pf_draft_refit(draft, error);

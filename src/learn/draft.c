@@ -56,13 +56,12 @@ static bool part_pair(pf_vec3 *markers, int a, int b, float gap)
                                     : (pf_vec3){cosf(angle), sinf(angle), 0};
     markers[a] = pf_vec3_add_scaled(markers[a], away, (gap - distance) / 2);
     markers[b] = pf_vec3_add_scaled(markers[b], away, (distance - gap) / 2);
-    return distance < 0.95f * gap;
+    return distance < 0.85f * gap;
 }
 
 static void part_markers(pf_draft *draft)
 {
-    float even_spacing = powf((float)draft->key_count, -1 / (float)draft->lesson->dimensions);
-    float gap = pf_min(marker_gap, gap_of_even_spacing * even_spacing);
+    float gap = pf_min(marker_gap, gap_of_even_spacing * pf_draft_spacing(draft));
     bool crowded = true;
     for (int pass = 0; crowded && pass < MOST_PASSES; pass++) {
         crowded = false;

@@ -34,6 +34,12 @@ static inline float *pf_draft_key(const pf_draft *draft, int key)
     return &draft->is.keys[(size_t)key * (size_t)draft->lesson->frames.body->value_count];
 }
 
+/* How far apart the markers would be if they were evenly spread, in diameters. */
+static inline float pf_draft_spacing(const pf_draft *draft)
+{
+    return powf((float)draft->key_count, -1 / (float)draft->lesson->dimensions);
+}
+
 /* Parts markers that crowd, brings the layout back to its centre and size, and solves for it. */
 pf_status pf_draft_refit(pf_draft *draft, pf_error *error);
 

@@ -13,7 +13,7 @@ typedef struct pf_lesson {
     float *distances; /* see pf_lesson_measure */
 } pf_lesson;
 
-/* Takes about 30 frames a second, but `fewest` if there are that many. False if memory runs out.
+/* Takes the frames that pf_reel_thin gives. False if memory runs out.
  * The shared object `owner` holds the result. */
 bool pf_lesson_init(pf_lesson *lesson, void *owner, const pf_reel *reel, const pf_body *body,
                     int fewest);

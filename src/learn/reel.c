@@ -6,13 +6,18 @@
 #include "math/quat.h"
 #include "perform/planting.h"
 
-static const double path_rate = 30, fastest_rate = 480;
+static const double fastest_rate = 480; /* frames a second */
+
+/* Rows a second in the path. The finer rate, which leaves the ball no time to stray between rows,
+ * is for paths of up to so many. */
+static const double fine_rate = 60, coarse_rate = 30, rows_worth_refining = 1000;
+
 static const double shortest_clip = 1e-4; /* seconds; a shorter one is one pose */
 static const double pause_seconds = 0.3;  /* lets the ball cross the layout between clips */
 
 static double rate_of(const pf_clip *clip)
 {
-    return clip->fps > 0 ? fmin(clip->fps, fastest_rate) : path_rate;
+    return clip->fps > 0 ? fmin(clip->fps, fastest_rate) : fine_rate;
 }
 
 static int frames_in(const pf_reel_clip *part)
@@ -117,7 +122,8 @@ int pf_reel_thin(const pf_reel *reel, int fewest, int *frames)
     const pf_reel_frame *all = reel->frames;
     int last = reel->frame_count - 1, count = 0;
     double moving = all[last].time - all[0].time - pause_seconds * (reel->clip_count - 1);
-    double step = slack * fmin(1 / path_rate, moving / fewest / 2);
+    double step = pf_clamp_double(moving / rows_worth_refining, 1 / fine_rate, 1 / coarse_rate);
+    step = slack * fmin(step, moving / fewest / 2);
     for (int i = 0; i <= last; i++)
         if (i == 0 || i == last || all[i + 1].clip != all[i].clip ||
             all[i].time - all[frames[count - 1]].time >= step)

@@ -40,7 +40,7 @@ pf_status pf_reel_cut(pf_reel *reel, void *owner, pf_error *error);
 /* One frame, in the reel's own pose, which the next call overwrites. */
 pf_pose *pf_reel_pose(const pf_reel *reel, int frame);
 
-/* Writes the frames to fit a path to, about 30 a second but `fewest` if there are that many, and
+/* Writes the frames to fit a path to, 30 to 60 a second but `fewest` if there are that many, and
  * returns how many. Each clip's first and last are among them. */
 int pf_reel_thin(const pf_reel *reel, int fewest, int *frames);
 

@@ -14,6 +14,9 @@ static const int neighbour_counts[] = {6, 3, 12};
 /* A lesson up to this size gets the full effort, and a larger one less: frames times turns. */
 static const float full_effort_size = 24000;
 
+/* A step costs the square of the keys, so past this many there are fewer steps. */
+static const float many_keys = 200;
+
 enum {
     TRIAL_ROUNDS = 2,
     USUAL_KEYS = 16
@@ -41,7 +44,8 @@ static schedule plan_for(const pf_draft *draft)
     float effort = pf_min(full_effort_size / size, 1);
     return (schedule){.starts = (int)lroundf(pf_lerp(1, PF_COUNT(neighbour_counts), effort)),
                       .rounds = (int)lroundf(pf_lerp(1, 6, effort)),
-                      .steps = (int)lroundf(pf_lerp(60, 120, effort))};
+                      .steps = (int)lroundf(pf_lerp(60, 120, effort) *
+                                            pf_min(many_keys / (float)draft->key_count, 1))};
 }
 
 static void copy_unknowns(pf_unknowns *to, const pf_unknowns *from)

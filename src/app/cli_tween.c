@@ -13,7 +13,8 @@ enum {
 typedef struct tween_job {
     pf_tween_desc desc;
     int dimensions;
-    pf_shot *shot;
+    const pf_clip *clip;
+    pf_pose *pose;
     pf_outline matched[2];
     pf_polyline stage;
 } tween_job;
@@ -92,12 +93,13 @@ static float blend(float a, float b, double u)
 
 static pf_status write_stage(tween_job *job, double time, pf_output *file, pf_error *error)
 {
-    pf_shot_seek(job->shot, time);
-    double u = pf_pose_get_weight(job->shot->pose, 0);
+    pf_clip_sample(job->clip, time, NULL, job->pose);
+    double u = pf_pose_get_weight(job->pose, 0);
+    pf_transform place = pf_pose_get(job->pose, 0);
     for (int i = 0; i < job->stage.count; i++) {
         pf_vec3 a = job->matched[0].points[i], b = job->matched[1].points[i];
         pf_vec3 point = {blend(a.x, b.x, u), blend(a.y, b.y, u), blend(a.z, b.z, u)};
-        job->stage.points[i] = pf_mat4_point(job->shot->model, point);
+        job->stage.points[i] = pf_transform_point(place, point);
         if (!pf_vec3_is_finite(job->stage.points[i]))
             return pf_fail(error, PF_INVALID, "the path takes the shape too far away to write");
     }
@@ -105,20 +107,31 @@ static pf_status write_stage(tween_job *job, double time, pf_output *file, pf_er
     return pf_output_close(file, error);
 }
 
+/* True unless the path only slides in the XY plane and turns about Z. */
+static bool leaves_plane(const pf_clip *clip)
+{
+    for (const pf_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++)
+        for (int key = 0; key < track->key_count; key++) {
+            const float *value = track->values + key * track->width;
+            if ((track->channel == PF_TRANSLATION && value[2] != 0) ||
+                (track->channel == PF_ROTATION && (value[0] != 0 || value[1] != 0)))
+                return true;
+        }
+    return false;
+}
+
 static pf_status prepare_stages(pf_cli *cli, tween_job *job, const pf_scene *scene, pf_error *error)
 {
     pf_status status =
         pf_tween_match(cli->scratch, job->desc.shapes, 2, job->desc.topology, job->matched, error);
-    if (status == PF_OK)
-        status = pf_shot_create(scene, &(pf_shot_desc){.width = 1, .height = 1}, &job->shot, error);
     if (status != PF_OK)
         return status;
     int count = job->matched[0].count;
-    bool leaves_plane = job->desc.path && (!job->shot->flat || job->shot->model->m[14] != 0);
-    job->stage = (pf_polyline){count, leaves_plane ? 3 : job->dimensions,
+    job->clip = scene->playing;
+    job->pose = pf_pose_clone(cli->scratch, scene->character->skeleton.rest);
+    job->stage = (pf_polyline){count, leaves_plane(job->clip) ? 3 : job->dimensions,
                                PF_NEW(cli->scratch, pf_vec3, count)};
-    return pf_shared_adopt(cli->scratch, job->shot) && job->stage.points ? PF_OK
-                                                                         : pf_fail_memory(error);
+    return job->pose && job->stage.points ? PF_OK : pf_fail_memory(error);
 }
 
 static pf_status write_stages(pf_cli *cli, tween_job *job, const pf_scene *scene, pf_error *error)

@@ -17,6 +17,7 @@ struct pf_offscreen {
 };
 
 #if HAS_EGL
+/* The display stays initialised for the next job, as it is shared by the whole process. */
 static void close_surfaceless(pf_offscreen *offscreen)
 {
     if (!offscreen->context)

@@ -81,13 +81,14 @@ static int limb_start(const pf_character *character, const pf_mat4 *model, int j
     return length > 1.5f * rest_length + 0.15f * character->size ? joint : own->parent;
 }
 
-static limb find_limb(const pf_character *character, const pf_mat4 *model, int joint)
+static limb find_limb(const pf_character *character, const pf_mat4 *model, int joint,
+                      float thinnest)
 {
     limb found = {.start = pf_mat4_column(&model[limb_start(character, model, joint)], 3),
                   .end = pf_mat4_column(&model[joint], 3)};
     float length = pf_vec3_distance(found.start, found.end), most = pf_bones_thickness(character);
     bool is_root = character->skeleton.joints[joint].parent < 0;
-    found.radius = is_root ? most : pf_min(length * thickest_limb, most);
+    found.radius = is_root ? most : pf_clamp(length * thickest_limb, thinnest, most);
     found.axis = length > 0 ? pf_vec3_scale(pf_vec3_sub(found.end, found.start), 1 / length)
                             : (pf_vec3){0, 1, 0};
     pf_quat turn = pf_quat_between((pf_vec3){0, 1, 0}, found.axis);
@@ -123,11 +124,11 @@ static void place_limb(const limb *bone, pf_vec3 *positions, pf_vec3 *normals)
     }
 }
 
-void pf_bones_place(const pf_character *character, const pf_mat4 *model, pf_vec3 *positions,
-                    pf_vec3 *normals)
+void pf_bones_place(const pf_character *character, const pf_mat4 *model, float thinnest,
+                    pf_vec3 *positions, pf_vec3 *normals)
 {
     for (int joint = 0; joint < character->skeleton.joint_count; joint++) {
-        limb bone = find_limb(character, model, joint);
+        limb bone = find_limb(character, model, joint, thinnest);
         int first = joint * JOINT_VERTICES;
         place_ball(&bone, positions + first, normals + first);
         place_limb(&bone, positions + first + BALL_VERTICES, normals + first + BALL_VERTICES);

@@ -8,8 +8,9 @@
 /* Fills the mesh's counts and indices, in the shared object `owner`. False if memory runs out. */
 bool pf_bones_create(void *owner, const pf_skeleton *skeleton, pf_mesh *mesh);
 
-void pf_bones_place(const pf_character *character, const pf_mat4 *model, pf_vec3 *positions,
-                    pf_vec3 *normals);
+/* Short limbs are thinner, down to a radius of `thinnest`. */
+void pf_bones_place(const pf_character *character, const pf_mat4 *model, float thinnest,
+                    pf_vec3 *positions, pf_vec3 *normals);
 
 /* The joint that moves a vertex. */
 int pf_bones_joint(const pf_skeleton *skeleton, int vertex);

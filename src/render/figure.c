@@ -11,6 +11,7 @@
 #include <stdlib.h>
 
 static const float ghost_width_share = 0.6f;
+static const float thinnest_bone = 0.8f; /* in pixels, from its axis */
 
 /* A shape is drawn with the fewest steps that keep it this many pixels from round. */
 static const int shape_steps[] = {PF_SHAPE_STEPS, 7, 5, 3};
@@ -56,6 +57,11 @@ static bool take_character(pf_figure *figure, const pf_character *character)
     return true;
 }
 
+static float pixel_size_at(const pf_view *view, pf_vec3 point)
+{
+    return pf_camera_pixel_size(&view->camera, pf_view_screen(view), point);
+}
+
 /* Wires show the true mesh. */
 static const pf_mesh *choose_detail(const pf_figure *figure, const pf_view *view, int index,
                                     bool is_ghost)
@@ -73,15 +79,14 @@ static const pf_mesh *choose_detail(const pf_figure *figure, const pf_view *view
         radius = pf_max(pf_vec3_length(half), radius);
     }
     float allowed = (is_ghost ? ghost_tolerance : solid_tolerance) *
-                    pf_camera_pixel_size(&view->camera, pf_view_screen(view),
-                                         pf_mat4_point(model, shape->place.translation));
+                    pixel_size_at(view, pf_mat4_point(model, shape->place.translation));
     int level = PF_COUNT(shape_steps) - 1;
     while (level > 0 && radius * (1 - cosf(PF_PI / 4 / (float)shape_steps[level])) > allowed)
         level--;
     return &figure->meshes[level * character->shape_count + index];
 }
 
-static bool add_part(pf_figure *figure, const pf_mesh *mesh, const pf_pose *pose, pf_rgba color)
+static bool add_part(pf_figure *figure, const pf_view *view, const pf_mesh *mesh, pf_ghost shown)
 {
     int first = figure->positions.count;
     if (mesh->vertex_count > INT_MAX - first ||
@@ -92,10 +97,13 @@ static bool add_part(pf_figure *figure, const pf_mesh *mesh, const pf_pose *pose
     pf_vec3 *positions = figure->positions.items + first, *normals = figure->normals.items + first;
     bool is_bones = pf_drawn_as_bones(figure->character);
     if (is_bones)
-        pf_bones_place(figure->character, figure->model, positions, normals);
+        pf_bones_place(figure->character, figure->model,
+                       thinnest_bone * pixel_size_at(view, view->camera.target), positions,
+                       normals);
     else
-        pf_mesh_deform(figure->character, mesh, pose, figure->model, positions, normals);
-    pf_part part = {mesh, first, is_bones || mesh->normals, is_bones, pf_box_empty(), color, 0};
+        pf_mesh_deform(figure->character, mesh, shown.pose, figure->model, positions, normals);
+    pf_part part = {mesh,        first, is_bones || mesh->normals, is_bones, pf_box_empty(),
+                    shown.color, 0};
     if (figure->character->shape_count > 0)
         part.winding = pf_mat4_determinant(&figure->model[mesh->joint]) < 0 ? -1 : 1;
     for (int i = 0; i < mesh->vertex_count; i++)
@@ -107,15 +115,14 @@ static bool add_part(pf_figure *figure, const pf_mesh *mesh, const pf_pose *pose
 static bool add_pose(pf_figure *figure, const pf_view *view, const pf_ghost *ghost)
 {
     const pf_character *character = figure->character;
-    const pf_pose *pose = ghost ? ghost->pose : view->pose;
-    pf_rgba color = ghost ? ghost->color : 0;
-    pf_skeleton_model_matrices(&character->skeleton, pose, figure->model);
+    pf_ghost shown = ghost ? *ghost : (pf_ghost){view->pose, 0};
+    pf_skeleton_model_matrices(&character->skeleton, shown.pose, figure->model);
     if (pf_drawn_as_bones(character))
-        return figure->meshes->vertex_count == 0 || add_part(figure, figure->meshes, pose, color);
+        return figure->meshes->vertex_count == 0 || add_part(figure, view, figure->meshes, shown);
     for (int i = 0; i < character->mesh_count; i++) {
         const pf_mesh *mesh = &character->meshes[i];
         if (mesh->vertex_count > 0 && !pf_scene_mesh_is_hidden(view->scene, mesh) &&
-            !add_part(figure, choose_detail(figure, view, i, ghost != NULL), pose, color))
+            !add_part(figure, view, choose_detail(figure, view, i, ghost != NULL), shown))
             return false;
     }
     return true;

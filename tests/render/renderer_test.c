@@ -50,8 +50,9 @@ static double covered_area(const pf_view *view)
 {
     color_at(view, middle);
     double area = 0;
-    for (int i = 0; i < SIDE * SIDE; i++)
-        area += pixels[i / SIDE][i % SIDE][ALPHA] / 255.0;
+    for (int y = 0; y < SIDE; y++)
+        for (int x = 0; x < SIDE; x++)
+            area += pixels[y][x][ALPHA] / 255.0;
     return area;
 }
 

@@ -15,7 +15,7 @@ static const float thinnest_bone = 0.8f; /* in pixels, from its axis */
 
 /* A shape is drawn with the fewest steps that keep it this many pixels from round. */
 static const int shape_steps[] = {PF_SHAPE_STEPS, 7, 5, 3};
-static const float solid_tolerance = 0.25f, ghost_tolerance = 1;
+static const float solid_tolerance = 0.25f, sketch_tolerance = 1;
 
 static bool make_bones(pf_figure *figure, const pf_character *character)
 {
@@ -62,13 +62,11 @@ static float pixel_size_at(const pf_view *view, pf_vec3 point)
     return pf_camera_pixel_size(&view->camera, pf_view_screen(view), point);
 }
 
-/* Wires show the true mesh. */
 static const pf_mesh *choose_detail(const pf_figure *figure, const pf_view *view, int index,
                                     bool is_ghost)
 {
     const pf_character *character = figure->character;
-    if (character->shape_count == 0 || figure->full_detail ||
-        (view->shading != PF_SHADED && !is_ghost))
+    if (character->shape_count == 0 || figure->full_detail)
         return &figure->meshes[index];
     const pf_shape *shape = &character->shapes[index];
     const pf_mat4 *model = &figure->model[shape->joint];
@@ -78,8 +76,9 @@ static const pf_mesh *choose_detail(const pf_figure *figure, const pf_view *view
         half = pf_mat4_direction(model, pf_quat_rotate(shape->place.rotation, half));
         radius = pf_max(pf_vec3_length(half), radius);
     }
-    float allowed = (is_ghost ? ghost_tolerance : solid_tolerance) *
-                    pixel_size_at(view, pf_mat4_point(model, shape->place.translation));
+    float allowed =
+        (is_ghost || view->shading == PF_WIREFRAME ? sketch_tolerance : solid_tolerance) *
+        pixel_size_at(view, pf_mat4_point(model, shape->place.translation));
     int level = PF_COUNT(shape_steps) - 1;
     while (level > 0 && radius * (1 - cosf(PF_PI / 4 / (float)shape_steps[level])) > allowed)
         level--;

@@ -58,11 +58,10 @@ static void write_studio(const pov_writer *writer)
     pf_text_format(out,
                    "// Written by Posefield. Render with: povray +W%d +H%d +A%s FILE\n"
                    "#version 3.7;\nglobal_settings { assumed_gamma 1 }\n"
-                   "camera { %slocation z direction -z up y*%s right x*%s*image_width/image_height "
+                   "camera { location z direction -z up y*%s right x*%s*image_width/image_height "
                    "rotate x*%s }\n",
                    view->width, view->height, view->backdrop == PF_BACKDROP_NONE ? " +UA" : "",
-                   view->camera.orthographic ? "orthographic " : "", height.text, height.text,
-                   NUMBER(-view->camera.pitch / PF_DEGREE));
+                   height.text, height.text, NUMBER(-view->camera.pitch / PF_DEGREE));
     pf_text_format(out, "background { srgbt <0.16,0.175,0.205,%d> }\n",
                    view->backdrop == PF_BACKDROP_NONE);
     write_vec3(out, "light_source { 100*", PF_KEY_LIGHT);

@@ -1,4 +1,4 @@
-/* A view as a POV-Ray 3.7 scene. */
+/* A shaded view in perspective, as a POV-Ray 3.7 scene. */
 #ifndef PF_RENDER_POV_H
 #define PF_RENDER_POV_H
 

@@ -171,7 +171,7 @@ void pf_meshes_draw(const pf_canvas *canvas, const pf_part *part)
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers->indices);
     /* Drawing top row first mirrors the picture, and so does the shadow map. */
     glFrontFace(part->winding > 0 ? GL_CW : GL_CCW);
-    if (part->winding != 0 && canvas->view->shading != PF_WIREFRAME)
+    if (part->winding != 0)
         glEnable(GL_CULL_FACE);
     if (buffers->index_count > 0)
         glDrawRangeElements(GL_TRIANGLES, 0, (GLuint)part->mesh->vertex_count - 1,

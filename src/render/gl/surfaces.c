@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 static const float solid_alpha = 0.99f;
-static const pf_rgba wire_color = 0xa9bdd6ff, wire_on_shaded_color = 0x10182870;
+static const pf_rgba wire_color = 0xa9bdd6b0, wire_on_shaded_color = 0x10182870;
 
 static const char vertex_glsl[] =
     "layout(location = 0) in vec3 position;\n"
@@ -199,14 +199,27 @@ static void draw_shaded(pf_canvas *canvas)
     glDisable(GL_BLEND);
 }
 
-static void draw_wires(pf_canvas *canvas, pf_rgba color)
+static void draw_flat(pf_canvas *canvas, pf_rgba color)
 {
     const pf_figure *figure = &canvas->figure;
-    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
-    glEnable(GL_BLEND);
     for (int i = 0; i < figure->solid_count; i++)
         if (figure->parts.items[i].mesh->topology == PF_TRIANGLES)
             draw_tinted(canvas, &flat_shader, &figure->parts.items[i], color);
+}
+
+/* With all its wires showing, a dense mesh would be a solid blot. */
+static void hide_what_is_behind(pf_canvas *canvas)
+{
+    set_color_writes(GL_FALSE);
+    draw_flat(canvas, 0);
+    set_color_writes(GL_TRUE);
+}
+
+static void draw_wires(pf_canvas *canvas, pf_rgba color)
+{
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    glEnable(GL_BLEND);
+    draw_flat(canvas, color);
     glDisable(GL_BLEND);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
@@ -216,10 +229,12 @@ void pf_surfaces_draw(pf_canvas *canvas)
     pf_shading shading = canvas->view->shading;
     if (canvas->figure.solid_count == 0)
         return;
-    if (shading == PF_WIRE_ON_SHADED)
+    if (shading != PF_SHADED)
         glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1, 2);
-    if (shading != PF_WIREFRAME)
+    if (shading == PF_WIREFRAME)
+        hide_what_is_behind(canvas);
+    else
         draw_shaded(canvas);
     glDisable(GL_POLYGON_OFFSET_FILL);
     if (shading != PF_SHADED)

@@ -53,6 +53,11 @@ static pf_quat bone_lean(const pf_mirror *mirror, int joint)
                            joints[mirror->sides.opposite[bone]].rest.translation);
 }
 
+static pf_quat local_rest(const pf_mirror *mirror, int joint)
+{
+    return pf_quat_mul(mirror->skeleton->joints[joint].rest.rotation, mirror->frames[joint].flip);
+}
+
 static bool is_slight(pf_quat turn)
 {
     return pf_quat_angle_between(turn, PF_QUAT_IDENTITY) <= SYMMETRIC_ANGLE;
@@ -68,9 +73,15 @@ static void line_up_bones(pf_mirror *mirror, int joint)
     own->is_lopsided = parent->is_lopsided || !is_slight(lean);
     if (!own->is_lopsided)
         return;
+    if (!own->bone) { /* a mesh or an end marker keeps its place on its parent */
+        own->convert =
+            pf_quat_mul(pf_quat_inverse(local_rest(mirror, mirror->sides.opposite[joint])),
+                        pf_quat_mul(parent->convert, local_rest(mirror, joint)));
+        return;
+    }
     pf_quat leaning = pf_quat_normalize(pf_quat_mul(lean, own->convert));
     own->convert = parent->convert;
-    if (!own->bone || !is_slight(bone_lean(mirror, joint)) ||
+    if (!is_slight(bone_lean(mirror, joint)) ||
         pf_quat_angle_between(parent->convert, leaning) > MOST_TWIST)
         own->convert = leaning;
 }

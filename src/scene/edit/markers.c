@@ -25,7 +25,8 @@ pf_key *pf_control_key_at(const pf_scene *scene, const pf_control *control, pf_v
 {
     pf_key *nearest = NULL;
     pf_box box = pf_box_empty();
-    for (pf_key *key = control->keys; key < control->keys + control->key_count; key++) {
+    for (int i = 0; i < control->key_count; i++) {
+        pf_key *key = &control->keys[i];
         box = pf_box_include(box, key->at);
         if (!nearest || pf_vec3_distance(key->at, ball) < pf_vec3_distance(nearest->at, ball))
             nearest = key;
@@ -83,10 +84,10 @@ pf_status pf_control_place_marker(const pf_scene *scene, pf_control *control, pf
     pf_vec3 markers[PF_MAX_KEYS] = {{0, 0, 0}};
     const char *names[PF_MAX_KEYS] = {0};
     pf_layout others = {control->dimensions, 0, markers};
-    for (const pf_key *other = control->keys; other < control->keys + control->key_count; other++)
-        if (other != key) {
-            names[others.count] = other->name;
-            markers[others.count++] = other->at;
+    for (int i = 0; i < control->key_count; i++)
+        if (&control->keys[i] != key) {
+            names[others.count] = control->keys[i].name;
+            markers[others.count++] = control->keys[i].at;
         }
     key->at = (pf_vec3){at.x, at.y, control->dimensions == 2 ? 0 : at.z};
     if (control->marker_joint.index >= 0 || !pf_vec3_is_finite(at))

@@ -209,6 +209,31 @@ TEST(grabbing_a_hand_moves_the_ball_to_where_the_blend_puts_it_there)
     stage_close(play);
 }
 
+TEST(an_exact_grab_lands_where_the_blend_alone_cannot)
+{
+    stage *play = stage_open(TWO_LAYER_SCENE "}");
+    pf_point target = stage_point(play, (pf_vec3){1.3f, 0.5f, 0});
+    stage_action(play, "tool.grab_exactly");
+    stage_key(play, 'G', 0);
+    stage_drag(play, stage_joint_point(play, "hand"), target, PF_BUTTON_LEFT);
+    assert_near(pf_point_distance(stage_joint_point(play, "hand"), target), 0, 0.3);
+    assert_non_null(play->session->scene->unkeyed);
+    stage_close(play);
+}
+
+TEST(a_right_click_offers_what_can_be_done_to_a_marker)
+{
+    stage *play = stage_open(TWO_LAYER_SCENE "}");
+    stage_press(play, stage_control_point(play, 0, 0, 1), PF_BUTTON_RIGHT);
+    stage_release(play, PF_BUTTON_RIGHT);
+    stage_key(play, PF_KEY_UP, 0);
+    stage_key(play, PF_KEY_ENTER, 0);
+    const pf_control *body = &play->session->scene->controls[0];
+    assert_int_equal(body->key_count, 2);
+    assert_string_equal(body->keys[1].name, "back");
+    stage_close(play);
+}
+
 TEST(a_grab_can_be_recorded)
 {
     stage *play = stage_open(TWO_LAYER_SCENE "}");
@@ -238,6 +263,8 @@ int main(void)
         cmocka_unit_test(a_pinned_foot_stays_while_the_hips_are_dragged),
         cmocka_unit_test(an_unkeyed_edit_outlives_a_drag_of_the_ball_and_its_banner_keys_it),
         cmocka_unit_test(grabbing_a_hand_moves_the_ball_to_where_the_blend_puts_it_there),
+        cmocka_unit_test(an_exact_grab_lands_where_the_blend_alone_cannot),
+        cmocka_unit_test(a_right_click_offers_what_can_be_done_to_a_marker),
         cmocka_unit_test(a_grab_can_be_recorded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -76,6 +76,22 @@ TEST(f_frames_the_selection_and_a_frames_all_again)
     stage_close(play);
 }
 
+TEST(all_stays_in_view_as_the_picture_narrows_until_the_camera_is_moved_by_hand)
+{
+    stage *play = stage_open(TEDDY);
+    const pf_camera *camera = pf_viewport_camera(play->viewport);
+    play->viewport_width = 400;
+    stage_frame(play, 0);
+    assert_true(pf_rect_contains(play->viewport->lens.rect, stage_control_point(play, 0, 1, 0)));
+    assert_true(pf_rect_contains(play->viewport->lens.rect, stage_joint_point(play, "hand_R")));
+    stage_drag(play, empty_corner, (pf_point){100, 130}, PF_BUTTON_MIDDLE);
+    pf_camera moved = *camera;
+    play->viewport_width = 600;
+    stage_frame(play, 0);
+    assert_near(camera->distance, moved.distance, 0);
+    stage_close(play);
+}
+
 TEST(a_dragged_ball_shows_in_the_same_frame_and_is_one_undo_step)
 {
     stage *play = stage_open(TWO_LAYER_SCENE "}");
@@ -260,6 +276,8 @@ int main(void)
         cmocka_unit_test(every_example_opens_with_its_character_markers_and_balls_in_view),
         cmocka_unit_test(the_camera_moves_as_mayas_does_and_also_without_alt_or_a_middle_button),
         cmocka_unit_test(f_frames_the_selection_and_a_frames_all_again),
+        cmocka_unit_test(
+            all_stays_in_view_as_the_picture_narrows_until_the_camera_is_moved_by_hand),
         cmocka_unit_test(a_dragged_ball_shows_in_the_same_frame_and_is_one_undo_step),
         cmocka_unit_test(escape_puts_a_dragged_ball_back),
         cmocka_unit_test(clicking_a_marker_jumps_to_its_pose_unless_markers_are_hidden),

@@ -9,7 +9,7 @@ static void pass(void *context)
 {
     stage *play = context;
     pf_viewport_begin(play->viewport);
-    pf_viewport_panel(play->viewport, (pf_rect){0, 0, STAGE_PANEL.x, STAGE_PANEL.height});
+    pf_viewport_panel(play->viewport, (pf_rect){0, 0, play->viewport_width, STAGE_PANEL.height});
     if (play->panel)
         play->panel(play->viewport, STAGE_PANEL);
     for (int i = 0; i < pf_viewport_action_count; i++) {
@@ -39,6 +39,7 @@ stage *stage_open(const char *scene)
     assert_non_null(play);
     assert_int_equal(setenv("XDG_STATE_HOME", scratch_path("state"), true), 0);
     assert_ok(pf_ui_init(&play->ui, &error));
+    play->viewport_width = STAGE_PANEL.x;
     play->session = pf_session_create();
     play->autosave = pf_autosave_create(play->session);
     play->viewport = pf_viewport_create(&play->ui, play->session, play->autosave);

@@ -10,11 +10,11 @@
  * Control "wrist" lengthens the forearm from 1 at (1, 2) to 2 at (2, 2). Add fields and a brace. */
 #define TWO_LAYER_SCENE                                                                            \
     ARM_SCENE                                                                                      \
-        "'controls': [{'name': 'body', 'keys': [{'name': 'down', 'at': [0, 0]},"                   \
-        "{'name': 'up', 'at': [0, 1], 'pose': {'arm': {'rotation': [0, 0, 1, 1]}}},"               \
-        "{'name': 'back', 'at': [-1, 0], 'pose': {'arm': {'rotation': [0, 0, -0.364, 1]}}}]},"     \
-        "{'name': 'wrist', 'keys': [{'name': 'short', 'at': [1, 2]},"                              \
-        "{'name': 'long', 'at': [2, 2], 'pose': {'hand': {'translation': [2, 0, 0]}}}]}]"
+    "'controls': [{'name': 'body', 'keys': [{'name': 'down', 'at': [0, 0]},"                       \
+    "{'name': 'up', 'at': [0, 1], 'pose': {'arm': {'rotation': [0, 0, 1, 1]}}},"                   \
+    "{'name': 'back', 'at': [-1, 0], 'pose': {'arm': {'rotation': [0, 0, -0.364, 1]}}}]},"         \
+    "{'name': 'wrist', 'keys': [{'name': 'short', 'at': [1, 2]},"                                  \
+    "{'name': 'long', 'at': [2, 2], 'pose': {'hand': {'translation': [2, 0, 0]}}}]}]"
 
 #define STAGE_PANEL ((pf_rect){800, 0, 600, 700})
 
@@ -24,6 +24,7 @@ typedef struct stage {
     pf_autosave *autosave;
     pf_viewport *viewport;
     void (*panel)(pf_viewport *viewport, pf_rect rect); /* fills STAGE_PANEL; or NULL */
+    float viewport_width;
     double clock;
     pf_point pointer;
     unsigned modifiers;

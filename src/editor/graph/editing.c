@@ -171,7 +171,8 @@ void pf_graph_take_input(pf_viewport *viewport, const pf_curves *curves, pf_touc
         return;
     if (pf_ui_take_key(ui, 'F', 0) || pf_ui_take_key(ui, 'A', 0))
         graph->is_navigated = false;
-    if (graph->has_selection && pf_ui_take_key(ui, PF_KEY_DELETE, 0)) {
+    bool has_keys = pf_curves_interpolation(curves) != PF_INTERPOLATION_COUNT;
+    if (pf_ui_take_key(ui, PF_KEY_DELETE, 0) && has_keys) {
         pf_graph_apply(viewport, curves, "timekey.delete");
         graph->has_selection = false;
     }

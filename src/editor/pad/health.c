@@ -9,7 +9,8 @@
 #include "ui/widgets.h"
 
 enum {
-    SIDE = 48, /* cells */
+    FINE_SIDE = 64, /* cells */
+    COARSE_SIDE = 32,
     MAX_LISTED = 12
 };
 
@@ -17,7 +18,8 @@ static const float badge_radius = 8;
 
 struct pf_heat {
     const pf_recipe *recipe;
-    pf_health_cell cells[SIDE * SIDE];
+    int side;
+    pf_health_cell cells[FINE_SIDE * FINE_SIDE];
 };
 
 struct pf_findings {
@@ -39,17 +41,27 @@ static pf_recipe *recipe_of(const pf_scene *scene, const pf_control *control)
     return recipe;
 }
 
+/* The map is coarser while it has to be redone for every frame. */
+static int side_for(const pf_viewport *viewport, const pf_board *board)
+{
+    bool slice_moves =
+        board->control->dimensions == 3 &&
+        (viewport->drag.kind == PF_DRAG_BALL || pf_recorder_is_running(&viewport->recorder));
+    return slice_moves || viewport->drag.kind == PF_DRAG_MARKER ? COARSE_SIDE : FINE_SIDE;
+}
+
 /* A 3D control is mapped in the slice through its ball. */
 static pf_health_grid grid_of(const pf_viewport *viewport, const pf_board *board)
 {
     pf_rect rect = board->lens.rect;
     pf_vec3 ball = pf_shown_ball(&viewport->shown, board->index);
-    float step = pf_lens_point_size(&board->lens, ball) / (SIDE - 1);
+    int side = side_for(viewport, board);
+    float step = pf_lens_point_size(&board->lens, ball) / (float)(side - 1);
     pf_vec3 origin =
         pf_lens_unproject(&board->lens, (pf_point){rect.x, rect.y + rect.height}, ball);
     origin.z = ball.z;
     return (pf_health_grid){
-        origin, {rect.width * step, 0, 0}, {0, rect.height * step, 0}, SIDE, SIDE};
+        origin, {rect.width * step, 0, 0}, {0, rect.height * step, 0}, side, side};
 }
 
 static const struct pf_heat *current_heat(pf_viewport *viewport, const pf_board *board)
@@ -64,8 +76,10 @@ static const struct pf_heat *current_heat(pf_viewport *viewport, const pf_board 
         pf_shared_release(pad->heat);
         struct pf_heat *made = pad->heat = pf_shared_create(sizeof *made);
         if (made && pf_shared_hold(made, recipe) &&
-            pf_health_map(scene, board->index, grid, made->cells, NULL) == PF_OK)
+            pf_health_map(scene, board->index, grid, made->cells, NULL) == PF_OK) {
             made->recipe = recipe;
+            made->side = grid.columns;
+        }
     }
     pf_shared_release(recipe);
     return pad->heat && pad->heat->recipe ? pad->heat : NULL;
@@ -75,20 +89,24 @@ static const struct pf_heat *current_heat(pf_viewport *viewport, const pf_board 
 static pf_color color_of(pf_health_cell cell)
 {
     const pf_color violet = 0x8a4fc8ffU, amber = 0xffb04affU;
-    pf_color color = cell.kind == PF_FINDING_LIMIT
-                         ? PF_COLOR_ACCENT
-                         : pf_color_mix(violet, amber, pf_smoothstep(2.5f * cell.heat - 1.25f));
-    return pf_color_fade(color, 0.85f * pf_smoothstep(cell.heat * 1.25f));
+    float strength = pf_smoothstep(cell.heat * 1.25f);
+    if (cell.kind == PF_FINDING_LIMIT)
+        return pf_color_fade(PF_COLOR_ACCENT, 0.25f * strength);
+    return pf_color_fade(pf_color_mix(violet, amber, pf_smoothstep(2.5f * cell.heat - 1.25f)),
+                         0.85f * strength);
 }
 
 void pf_heat_draw(pf_viewport *viewport, const pf_board *board)
 {
     const struct pf_heat *heat = current_heat(viewport, board);
     pf_rect rect = board->lens.rect;
-    float width = rect.width / (SIDE - 1), height = rect.height / (SIDE - 1);
-    for (int row = 0; heat && row < SIDE - 1; row++) {
-        for (int column = 0; column < SIDE - 1; column++) {
-            const pf_health_cell *below = &heat->cells[row * SIDE + column], *above = below + SIDE;
+    if (!heat)
+        return;
+    int side = heat->side;
+    float width = rect.width / (float)(side - 1), height = rect.height / (float)(side - 1);
+    for (int row = 0; row < side - 1; row++) {
+        for (int column = 0; column < side - 1; column++) {
+            const pf_health_cell *below = &heat->cells[row * side + column], *above = below + side;
             if (below[0].heat + below[1].heat + above[0].heat + above[1].heat == 0)
                 continue;
             pf_rect cell = {rect.x + (float)column * width,

@@ -101,6 +101,8 @@ static void show(pf_viewport *viewport, pf_touch touch)
     if (viewport->pad.shows_health)
         pf_findings_draw_places(viewport, &board);
     pf_board_draw_ball(viewport, &board, lit);
+    if (lit.kind == PF_DRAG_MARKER && !touch.held && !pf_viewport_is_armed(viewport))
+        pf_thumbnails_close_up(viewport, &board, lit.item);
     pf_recording_border(viewport, board.lens.rect);
     draw->clip = outer_clip;
 }

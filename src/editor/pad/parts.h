@@ -12,6 +12,9 @@ pf_drag pf_thumbnails_find(const pf_viewport *viewport, const pf_board *board);
 /* Each key's name, and its picture if those are shown. */
 void pf_thumbnails_draw(pf_viewport *viewport, const pf_board *board);
 
+/* A larger picture of one key, for layouts too crowded to show it well. */
+void pf_thumbnails_close_up(pf_viewport *viewport, const pf_board *board, int key);
+
 void pf_heat_draw(pf_viewport *viewport, const pf_board *board);
 
 /* Numbers each finding's place on the board, and lists them all with a button to correct each. */

@@ -6,10 +6,11 @@
 
 enum {
     MAX_THUMBNAILS = 64,
-    FIRST_VIEW_ID = 1
+    CLOSE_UP_VIEW_ID = 1,
+    FIRST_VIEW_ID
 };
 
-static const float smallest_side = 26, caption_height = 14;
+static const float smallest_side = 26, caption_height = 14, card_radius = 6, close_up_side = 120;
 
 struct pf_thumbnails {
     const pf_recipe *recipe;
@@ -100,20 +101,24 @@ pf_drag pf_thumbnails_find(const pf_viewport *viewport, const pf_board *board)
     return (pf_drag){0};
 }
 
-static void draw_card(pf_viewport *viewport, const struct pf_thumbnails *thumbnails, int key,
-                      pf_rect card)
+static void draw_pose(pf_viewport *viewport, int key, int view_id, pf_rect rect)
 {
-    pf_draw_list *draw = &viewport->ui->draw;
-    bool selected = key == viewport->session->selection.key;
-    pf_draw_rect(draw, card, PF_RADIUS + 2, pf_color_fade(PF_COLOR_RAISED, 0.6f));
-    pf_viewport_draw_view(viewport, card,
-                          (pf_view){.id = FIRST_VIEW_ID + key,
+    const struct pf_thumbnails *thumbnails = viewport->pad.thumbnails;
+    pf_viewport_draw_view(viewport, rect,
+                          (pf_view){.id = view_id,
                                     .camera = thumbnails->camera,
                                     .scene = viewport->shown.scene,
                                     .pose = thumbnails->poses[key],
                                     .backdrop = PF_BACKDROP_NONE});
-    if (selected)
-        pf_draw_outline(draw, card, PF_RADIUS + 2, 1.5f, PF_COLOR_ACCENT);
+}
+
+static void draw_card(pf_viewport *viewport, int key, pf_rect card)
+{
+    pf_draw_list *draw = &viewport->ui->draw;
+    pf_draw_rect(draw, card, card_radius, pf_color_fade(PF_COLOR_RAISED, 0.6f));
+    draw_pose(viewport, key, FIRST_VIEW_ID + key, card);
+    if (key == viewport->session->selection.key)
+        pf_draw_outline(draw, card, card_radius, 1.5f, PF_COLOR_ACCENT);
 }
 
 static float caption_width(const pf_board *board, int key, pf_point point)
@@ -148,8 +153,29 @@ void pf_thumbnails_draw(pf_viewport *viewport, const pf_board *board)
     pf_point point;
     for (int key = 0; thumbnails && key < control->key_count; key++)
         if (pf_board_project(board, control->keys[key].at, &point))
-            draw_card(viewport, thumbnails, key, card_of(board, key, point));
+            draw_card(viewport, key, card_of(board, key, point));
     for (int key = 0; control->key_count <= MAX_THUMBNAILS && key < control->key_count; key++)
         if (pf_board_project(board, control->keys[key].at, &point))
             draw_caption(&viewport->ui->draw, board, key, point);
+}
+
+void pf_thumbnails_close_up(pf_viewport *viewport, const pf_board *board, int key)
+{
+    pf_draw_list *draw = &viewport->ui->draw;
+    pf_rect pad = pf_rect_inset(board->lens.rect, PF_GAP, PF_GAP);
+    pf_point point;
+    if (!has_pictures(viewport, board) ||
+        !current(&viewport->pad, viewport->shown.scene, board->control) ||
+        !pf_board_project(board, board->control->keys[key].at, &point))
+        return;
+    /* In the corner farthest from the key, so that it hides none of its neighbours. */
+    pf_point middle = pf_rect_center(pad);
+    pf_rect side = (point.x < middle.x ? pf_cut_right : pf_cut_left)(&pad, close_up_side);
+    pf_rect card =
+        (point.y < middle.y ? pf_cut_bottom : pf_cut_top)(&side, close_up_side + PF_LINE_HEIGHT);
+    pf_draw_rect(draw, card, card_radius, PF_COLOR_POPUP);
+    pf_draw_outline(draw, card, card_radius, 1, PF_COLOR_HOVER);
+    pf_draw_text(draw, pf_cut_bottom(&card, PF_LINE_HEIGHT), board->control->keys[key].name,
+                 PF_FACE_SMALL | PF_ALIGN_CENTER, PF_COLOR_TEXT);
+    draw_pose(viewport, key, CLOSE_UP_VIEW_ID, card);
 }

@@ -108,8 +108,8 @@ static void take_input(pf_viewport *viewport, pf_touch touch)
 {
     pf_ui *ui = viewport->ui;
     pf_point scroll = pf_ui_take_scroll(ui, viewport->lens.rect);
-    if (!touch.held)
-        pf_camera_zoom(&viewport->lens.camera, scroll.y);
+    if (!touch.held && scroll.y != 0)
+        pf_navigation_zoom(viewport, scroll.y);
     if (touch.pressed)
         press(viewport, touch);
     else if (touch.held || touch.released)

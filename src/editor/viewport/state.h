@@ -84,6 +84,7 @@ struct pf_viewport {
     unsigned documents;
     const pf_character *framed; /* held; NULL until the camera has been aimed at it */
     int framed_controls;
+    pf_screen fitted; /* the size at which all was framed; zero once the camera is moved by hand */
 
     pf_tool tool;
     pf_shading shading;

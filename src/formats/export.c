@@ -144,6 +144,23 @@ static pf_status write_motion(const pf_clip_export *job, const pf_format *format
     return write_file(format, &file, error);
 }
 
+/* A saved scene lists its character's clips first, so it has to say if another is to play. */
+static pf_status choose_saved_clip(pf_scene *scene, const char *path,
+                                   const pf_export_options *options, pf_error *error)
+{
+    if (options->fps > 0 || options->has_range || options->has_tolerance)
+        pf_warn(&options->reporter,
+                "%s: a scene is saved whole, with no frame rate, range or tolerance applied", path);
+    int index = 0;
+    pf_status status =
+        options->clip ? pf_scene_choose_clip(scene, options->clip, &index, error) : PF_OK;
+    bool own_comes_first = !pf_scene_has_performance(scene) && scene->character_path &&
+                           scene->clip_count && scene->clips[0].origin == PF_CLIP_OWN;
+    if (status == PF_OK && (options->clip || own_comes_first))
+        scene->active_clip = scene->clips[index].name;
+    return status;
+}
+
 /* `scene` is a copy, which the options may change. */
 static pf_status export_copy(pf_scene *scene, const pf_format *format, const char *path,
                              const pf_export_options *options, pf_export_report *report,
@@ -153,14 +170,12 @@ static pf_status export_copy(pf_scene *scene, const pf_format *format, const cha
         scene->unit = options->unit;
     if (!scene->name || !scene->name[0])
         scene->name = "performance";
-    /* A saved scene lists its character's clips first, so it has to say that its own plays. */
     bool saving = format->write == pf_scene_file_write;
-    if (saving && !pf_scene_has_performance(scene) && scene->character_path && scene->clip_count &&
-        scene->clips[0].origin == PF_CLIP_OWN)
-        scene->active_clip = scene->clips[0].name;
     pf_status status = pf_scene_restyle(scene, options, error);
     if (status == PF_OK)
         status = pf_scene_prepare(scene, error);
+    if (status == PF_OK && saving)
+        status = choose_saved_clip(scene, path, options, error);
     if (status != PF_OK)
         return status;
     if (saving)

@@ -2,6 +2,7 @@
 
 #include "scene/bake.h"
 #include "track/reduce.h"
+#include "track/refine.h"
 
 #include <stdlib.h>
 
@@ -51,6 +52,16 @@ static pf_status keep_bound_tracks(const pf_clip_export *job, draft *work, pf_er
     return PF_OK;
 }
 
+/* `sampled` is for a motion that cannot be written as it is. 0 keeps every key. */
+static double tolerance_for(const pf_clip_export *job, bool sampled)
+{
+    if (job->form == PF_FORM_FRAMES)
+        return 0;
+    if (job->options->has_tolerance)
+        return job->options->tolerance;
+    return sampled ? PF_DEFAULT_TOLERANCE * job->scene->character->size : 0;
+}
+
 static pf_sampling choose_sampling(const pf_clip_export *job, const pf_clip *source)
 {
     const pf_export_options *options = job->options;
@@ -59,6 +70,8 @@ static pf_sampling choose_sampling(const pf_clip_export *job, const pf_clip *sou
                             .single_precision = job->form == PF_FORM_TRACKS};
     if (job->form == PF_FORM_FRAMES && !sampling.fps)
         sampling.fps = pf_scene_fps(job->scene);
+    if (!source && !sampling.fps)
+        sampling.closeness = PF_BETWEEN_SAMPLES * tolerance_for(job, true);
     if (options->has_range) {
         sampling.start = sampling.origin = options->start;
         sampling.end = options->end;
@@ -177,8 +190,8 @@ static pf_status finish(const pf_clip_export *job, draft *work, pf_error *error)
 static pf_status reduce(const pf_clip_export *job, draft *work, double tolerance, bool optional,
                         pf_error *error)
 {
-    pf_reduce_options options = {tolerance, job->form == PF_FORM_ROWS, &work->sampling,
-                                 &job->options->reporter};
+    pf_reduce_options options = {tolerance - work->sampling.closeness, job->form == PF_FORM_ROWS,
+                                 &work->sampling, &job->options->reporter};
     pf_clip *made;
     double reached;
     pf_status status =
@@ -221,12 +234,9 @@ static pf_status cut(const pf_clip_export *job, draft *work, bool *ready, pf_err
 
 static pf_status thin(const pf_clip_export *job, draft *work, bool ready, pf_error *error)
 {
-    const pf_export_options *options = job->options;
-    double tolerance = options->has_tolerance  ? options->tolerance
-                       : work->baked || !ready ? PF_DEFAULT_TOLERANCE * job->scene->character->size
-                                               : 0;
+    double tolerance = tolerance_for(job, work->baked || !ready);
     pf_clip *made;
-    if (tolerance > 0 && job->form != PF_FORM_FRAMES)
+    if (tolerance > 0)
         return reduce(job, work, tolerance, ready, error);
     if (ready)
         return PF_OK;
@@ -256,12 +266,13 @@ pf_status pf_export_shape_clip(const pf_clip_export *job, const pf_clip *source,
     long keys_before = status == PF_OK ? pf_clip_key_count(work.clip) : 0;
     if (status == PF_OK)
         status = thin(job, &work, ready, error);
+    long keys_after = status == PF_OK ? pf_clip_key_count(work.clip) : 0;
     if (status == PF_OK)
         status = finish(job, &work, error);
     if (status != PF_OK)
         return status;
     job->report->keys_before += keys_before;
-    job->report->keys_after += pf_clip_key_count(work.clip);
+    job->report->keys_after += keys_after;
     job->report->seconds = fmax(job->report->seconds, work.sampling.end);
     *shaped = work.clip;
     return PF_OK;

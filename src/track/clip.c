@@ -132,6 +132,7 @@ pf_clip *pf_clip_derive(const pf_clip *source)
     }
     clip->ease = source->ease;
     clip->fps = source->fps;
+    clip->generation = source->generation + 1;
     clip->start = source->start;
     clip->end = source->end;
     return clip;

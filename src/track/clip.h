@@ -40,6 +40,8 @@ typedef struct pf_clip {
     pf_ease ease;
     double fps; /* the rate it was sampled at; 0 if it has none */
 
+    int generation; /* how many clips it was derived through, all of which it keeps alive */
+
     /* Derived by pf_clip_finish. */
     double start, end; /* of its first and last keys */
 

@@ -91,7 +91,7 @@ PF_INLINE void open_at_bookmark(const pf_track_group *group, double elapsed,
         if (!track)
             continue;
         long key = segments->keys[lane] = group->bookmarks[bookmark][lane];
-        long ahead = key + 3 < track->key_count ? key + 3 : key;
+        long ahead = key + 4 < track->key_count ? key + 4 : key;
         __builtin_prefetch(track->times + key);
         __builtin_prefetch(track->times + ahead);
         __builtin_prefetch(track->values + key * track->width);

@@ -5,6 +5,7 @@
 
 #include "base/shared.h"
 #include "track/reduce/pass.h"
+#include "track/refine.h"
 
 #include <stdlib.h>
 
@@ -49,11 +50,33 @@ static bool run_passes(const pf_reduction *job, bool exact, pf_clip **clip)
     }
 }
 
-static pf_status reduce(void *scratch, pf_reduction *job, pf_clip **clip, double *reached,
-                        pf_error *error)
+static void sample_clip(void *context, double time, pf_pose *pose)
+{
+    pf_clip_sample(context, time, NULL, pose);
+}
+
+/* Leaves in `tolerance` what the samples themselves may use of it. */
+static pf_status choose_times(pf_reduction *job, const pf_sampling *sampling, double *tolerance,
+                              pf_error *error)
+{
+    pf_status status = pf_times_of_clip(job->source, sampling, &job->times, error);
+    if (status != PF_OK)
+        return status;
+    if (sampling->fps == 0 && pf_clip_has_curves(job->source)) {
+        pf_motion motion = {job->character, sample_clip, (void *)job->source};
+        if (!pf_times_refine(&job->times, &motion, PF_BETWEEN_SAMPLES * *tolerance) ||
+            !pf_times_settle(&job->times, sampling))
+            return pf_fail_memory(error);
+        *tolerance *= 1 - PF_BETWEEN_SAMPLES;
+    }
+    return pf_times_check_room(&job->times, pf_clip_float_count(job->source), error);
+}
+
+static pf_status reduce(void *scratch, pf_reduction *job, double tolerance, pf_clip **clip,
+                        double *reached, pf_error *error)
 {
     const pf_character *character = job->character;
-    double size = character->size, tolerance = job->options->tolerance;
+    double size = character->size;
     bool exact = tolerance < FINEST * size;
     job->tolerance = (float)pf_clamp_double(tolerance, FINEST * size, COARSEST * size);
     job->plans = pf_plan_create(scratch, job->source, character);
@@ -79,13 +102,12 @@ pf_status pf_clip_reduce(const pf_clip *clip, const pf_character *character,
     pf_reduction job = {clip, character, options, .origin = sampling.origin};
     void *scratch = pf_shared_create(0);
     pf_clip *made = NULL;
-    double largest = 0;
+    double largest = 0, tolerance = options->tolerance;
     pf_status status =
-        scratch ? pf_times_of_clip(clip, &sampling, &job.times, error) : pf_fail_memory(error);
+        scratch ? choose_times(&job, &sampling, &tolerance, error) : pf_fail_memory(error);
+
     if (status == PF_OK)
-        status = pf_times_check_room(&job.times, pf_clip_float_count(clip), error);
-    if (status == PF_OK)
-        status = reduce(scratch, &job, &made, &largest, error);
+        status = reduce(scratch, &job, tolerance, &made, &largest, error);
     pf_shared_release(scratch);
     free(job.times.items);
     status = pf_clip_hand_over(made, status, &character->skeleton, reduced, error);

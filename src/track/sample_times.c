@@ -1,10 +1,11 @@
 /* The times at which to sample a motion. */
 #include "base/number.h"
 #include "base/shared.h"
+#include "math/vec3.h"
 #include "track/sampling.h"
 
 #include <float.h>
-#include <math.h>
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,12 +14,12 @@ static const double STEP_SECONDS = 1e-4;
 static const double WIDEST_STRAIGHT_GAP = 1.0 / 20;
 
 enum {
-    STRAIGHT_RATE = 120,
+    SAMPLE_RATE = 120,
     MOST_STRAIGHT_PARTS = 32,
-    SLOWEST_CURVE_RATE = 120,
-    FASTEST_CURVE_RATE = 960,
+
     FEWEST_CURVE_PARTS = 4,
-    QUICK_SAMPLES = 1 << 18, /* over all tracks; curves are sampled finely while it stays under */
+    MOST_CURVE_PARTS = 1024,
+
     MAX_VALUES = 1 << 29
 };
 
@@ -137,7 +138,7 @@ pf_status pf_times_of_frames(const pf_sampling *sampling, pf_time_list *times, p
     return pf_times_settle(times, sampling) ? PF_OK : pf_fail_memory(error);
 }
 
-static bool has_curves(const pf_clip *clip)
+bool pf_clip_has_curves(const pf_clip *clip)
 {
     for (int i = 0; i < clip->track_count; i++) {
         const pf_track *track = &clip->tracks[i];
@@ -151,15 +152,12 @@ static bool has_curves(const pf_clip *clip)
 /* Straight tracks need samples between distant keys too, as joints swing in arcs between them. */
 static bool subdivide(pf_time_list *times, const pf_clip *clip)
 {
-    bool curved = has_curves(clip);
-    double seconds = times->items[times->count - 1] - times->items[0];
-    double rate = FASTEST_CURVE_RATE;
-    while (rate > SLOWEST_CURVE_RATE && rate * seconds * clip->track_count > QUICK_SAMPLES)
-        rate /= 2;
+    bool curved = pf_clip_has_curves(clip);
     for (int i = 0, gaps = times->count - 1; i < gaps; i++) {
         double from = times->items[i], gap = times->items[i + 1] - from;
-        double parts = curved ? fmax(ceil(gap * rate - SAME_FRAME), FEWEST_CURVE_PARTS)
-                              : fmin(ceil(gap * STRAIGHT_RATE - SAME_FRAME), MOST_STRAIGHT_PARTS);
+        double parts = ceil(gap * SAMPLE_RATE - SAME_FRAME);
+        parts = curved ? pf_clamp_double(parts, FEWEST_CURVE_PARTS, MOST_CURVE_PARTS)
+                       : fmin(parts, MOST_STRAIGHT_PARTS);
         if (!curved && gap <= WIDEST_STRAIGHT_GAP)
             continue;
         for (int part = 1; part < parts; part++)

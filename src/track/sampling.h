@@ -15,6 +15,7 @@ typedef struct pf_sampling {
     double start, end;
     double origin;         /* the time that becomes 0 in the result */
     double fps;            /* just these frames, from `start`; 0 leaves the choice to the motion */
+    double closeness;      /* if set, a performance gets more samples where lines miss it by more */
     bool single_precision; /* the result's times must be floats, as glTF's are */
 } pf_sampling;
 
@@ -58,6 +59,9 @@ bool pf_track_resample(pf_clip *clip, pf_track *track, const pf_ease *ease,
 /* Straight tracks with a key at each time that pf_times_of_clip chooses. */
 pf_status pf_clip_resample(const pf_clip *clip, const pf_skeleton *skeleton,
                            const pf_sampling *sampling, pf_clip **resampled, pf_error *error);
+
+/* True if it has splines, tangents or easing. */
+bool pf_clip_has_curves(const pf_clip *clip);
 
 /* True if each track is straight or stepped throughout, so that a key can be added anywhere. */
 bool pf_clip_is_plain(const pf_clip *clip);

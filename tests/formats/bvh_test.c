@@ -113,6 +113,22 @@ TEST(an_extra_row_is_kept_with_a_warning_and_no_rows_give_no_clip)
     pf_scene_destroy(scene);
 }
 
+TEST(positions_that_would_collapse_the_skeleton_add_to_the_offsets)
+{
+    pf_text text = {0};
+    pf_text_add(&text, "HIERARCHY\n");
+    for (int i = 0; i < 10; i++)
+        pf_text_format(&text, "JOINT j%d { OFFSET 0 1 0 CHANNELS 2 Xposition Yposition\n", i);
+    pf_text_add(
+        &text,
+        "}}}}}}}}}}\nMOTION\nFrames: 1\nFrame Time: 1\n5 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0");
+    pf_scene *scene = parsed(text.bytes);
+    assert_vec3_near(position_at(scene, 0, "j9"), 5, 10, 0, 0);
+    assert_contains(warning, "add to the OFFSETs");
+    pf_scene_destroy(scene);
+    pf_text_free(&text);
+}
+
 TEST(faults_name_their_line)
 {
     const char *const cases[][2] = {
@@ -343,6 +359,7 @@ int main(void)
         cmocka_unit_test(every_angle_matches_the_scalar_rotation),
         cmocka_unit_test(files_as_people_save_them_read_the_same),
         cmocka_unit_test(an_extra_row_is_kept_with_a_warning_and_no_rows_give_no_clip),
+        cmocka_unit_test(positions_that_would_collapse_the_skeleton_add_to_the_offsets),
         cmocka_unit_test(faults_name_their_line),
         cmocka_unit_test(a_file_cut_short_anywhere_is_refused),
         cmocka_unit_test(rest_rotations_mirrors_scale_and_up_axis_fold_into_offsets),

@@ -3,6 +3,7 @@
 #include "formats/bvh/bvh.h"
 #include "formats/bvh/rig.h"
 #include "math/quat.h"
+#include "track/refine.h"
 
 #include <string.h>
 
@@ -12,8 +13,7 @@ enum {
     TIME_DIGITS = 12
 };
 
-static const double ANGLE_STEPS = 1e5;   /* in a degree */
-static const float SHORTEST_END = 0.02f; /* of the character's size */
+static const double ANGLE_STEPS = 1e5; /* in a degree */
 
 typedef struct branch {
     int first_child, next_sibling; /* or 0 */
@@ -101,7 +101,7 @@ static void add_end_site(writer *job, int joint)
     if (scene->character_path && pf_filename_has_extension(scene->character_path, ".bvh"))
         return;
     pf_vec3 onward = pf_vec3_normalize(job->rig->bones[joint].offset);
-    float length = pf_max(scene->character->reach[joint], SHORTEST_END * scene->character->size);
+    float length = pf_joint_reach(scene->character, joint);
     start_line(job, "End Site\n");
     open_block(job, pf_vec3_length(onward) > 0 ? pf_vec3_scale(onward, length)
                                                : pf_vec3_axis(1, length));

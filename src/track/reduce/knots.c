@@ -11,7 +11,11 @@
 enum {
     WINDOW = 3, /* knots looked at together; the first of them stays as it is */
     MOST_REFITS = 16,
-    NUDGES_IN_A_SEGMENT = 16
+    FEWEST_REFITS = 2,
+    REFITTED_SAMPLES = 256, /* over all the refits of one try, so that long windows get fewer */
+    FIRST_STRIDES = 6,      /* in the length of the segment before */
+    PRECISION = 12,         /* a segment's end is found to one part in this */
+    LONGEST_STRETCHED = 24  /* samples in a window */
 };
 
 /* Mean scores above these, before and after a refit, are not worth another. */
@@ -25,13 +29,13 @@ typedef struct search {
     pf_lanes lanes;
     pf_knots *knots;
     size_t value_size;
-    float *before, *best; /* the window's values as they were, and as they last fitted */
+    float *before; /* the window's values, to put back */
     float *older_sums, *newer_sums;
 } search;
 
 size_t pf_fit_scratch_size(int width)
 {
-    return 2 * (WINDOW * (size_t)width + PF_SUM_COUNT(width));
+    return WINDOW * (size_t)width + 2 * PF_SUM_COUNT(width);
 }
 
 static float *value_of(const search *job, int knot)
@@ -62,7 +66,7 @@ static void play(const search *job, int first, int last)
     const int *samples = job->knots->samples;
     for (int knot = first; knot < last; knot++)
         PF_LANES_PICK(job->lanes, pf_fit_play)
-        (job->fit, samples[knot], samples[knot + 1], value_of(job, knot), value_of(job, knot + 1));
+    (job->fit, samples[knot], samples[knot + 1], value_of(job, knot), value_of(job, knot + 1));
 }
 
 static pf_score score(const search *job, int first, int last, bool afresh)
@@ -119,42 +123,36 @@ static int window_start(int last)
  * which keeps a loop closed. */
 static bool fits(const search *job, int last)
 {
+    int length = job->knots->samples[last] - job->knots->samples[window_start(last)];
+    int refits = pf_clamp_int(REFITTED_SAMPLES / length, FEWEST_REFITS, MOST_REFITS);
     for (int round = 0;; round++) {
         pf_score result = score(job, window_start(last), last, round == 0);
         if (result.worst <= 1)
             return true;
-        if (round == MOST_REFITS || !(result.mean < (round ? STILL_OFF : FAR_OFF)))
+        if (round == refits || !(result.mean < (round ? STILL_OFF : FAR_OFF)))
             return false;
         refit(job, last, job->knots->samples[last] == job->fit->joint.count - 1);
     }
 }
 
-/* Adds the furthest knot that fits: strides double from a first guess, and then halve. */
-static void extend(const search *job, int guess)
+/* The sample between two others that is furthest from the straight line between them. */
+static int corner_between(const search *job, int first, int last)
 {
-    int last = job->knots->count++, first = window_start(last);
-    int start = job->knots->samples[last - 1], good = start + 1, bad = job->fit->joint.count;
-    size_t bytes = (size_t)(last - first + 1) * job->value_size;
-    place_knot(job, last, good);
-    memcpy(job->before, value_of(job, first), bytes);
-    memcpy(job->best, job->before, bytes);
-    for (int end = start + guess, stride = 1; good + 1 < bad;
-         stride = pf_min_int(2 * stride, bad)) {
-        end = pf_clamp_int(end, good + 1, bad - 1);
-        memcpy(value_of(job, first), job->before, bytes);
-        place_knot(job, last, end);
-        if (fits(job, last)) {
-            memcpy(job->best, value_of(job, first), bytes);
-            good = end;
-            end = pf_min_int(good + stride,
-                             (good + bad + 1) / 2 + (bad == job->fit->joint.count) * stride);
-        } else {
-            bad = end;
-            end = pf_max_int(bad - stride, (good + bad) / 2);
+    const pf_fit *fit = job->fit;
+    const float *times = fit->times;
+    int corner = first + 1;
+    float furthest = -1, rate = 1 / (times[last] - times[first]);
+    for (int sample = first + 1; sample < last; sample++) {
+        float square = 0, u = (times[sample] - times[first]) * rate;
+        for (const float *row = fit->target;
+             row < fit->target + (size_t)fit->width * fit->joint.stride; row += fit->joint.stride) {
+            float miss = row[sample] - pf_lerp(row[first], row[last], u);
+            square += miss * miss;
         }
+        corner = square > furthest ? sample : corner;
+        furthest = pf_max(square, furthest);
     }
-    memcpy(value_of(job, first), job->best, bytes);
-    job->knots->samples[last] = good;
+    return corner;
 }
 
 /* Moves the last two knots along the samples, unless that does not fit. */
@@ -178,15 +176,36 @@ static bool try_moving(const search *job, int middle_move, int last_move)
     return false;
 }
 
+/* Carries the last knot as far as it fits: strides double from a first guess, and then halve. A
+ * long segment need not be found to the sample, unless that is a corner. */
+static void extend(const search *job, int guess)
+{
+    const int *good = &job->knots->samples[job->knots->count - 1];
+    int start = good[-1], count = job->fit->joint.count, bad = count;
+    int end = start + guess, stride = 1 + guess / FIRST_STRIDES;
+    for (; bad - *good > 1 + (bad < count) * (*good - start) / PRECISION;
+         stride = pf_min_int(2 * stride, count)) {
+        end = pf_clamp_int(end, *good + 1, bad - 1);
+        bool reached = try_moving(job, 0, end - *good);
+        bad = reached ? bad : end;
+        int halfway = (*good + bad) / 2;
+        end = !reached      ? pf_max_int(bad - stride, halfway)
+              : bad < count ? pf_min_int(end + stride, halfway)
+                            : end + stride;
+    }
+    if (bad - *good > 1)
+        try_moving(job, 0, corner_between(job, *good, bad) - *good);
+}
+
 /* The knot before went as far as it could, which is not always the best place to start from. */
 static void stretch(const search *job)
 {
     static const int nudges[][2] = {{-1, 1}, {-2, 1}, {0, 2}, {1, 1}};
-    const int *last = &job->knots->samples[job->knots->count - 1];
-    for (int i = 0; i < PF_COUNT(nudges);) {
-        int step = 1 + (last[0] - last[-1]) / NUDGES_IN_A_SEGMENT;
-        i = try_moving(job, nudges[i][0] * step, nudges[i][1] * step) ? 0 : i + 1;
-    }
+    const int *samples = job->knots->samples;
+    int last = job->knots->count - 1;
+    for (int i = 0;
+         i < PF_COUNT(nudges) && samples[last] - samples[window_start(last)] <= LONGEST_STRETCHED;)
+        i = try_moving(job, nudges[i][0], nudges[i][1]) ? 0 : i + 1;
 }
 
 /* Error that a joint does not need is better left to the joints below it. */
@@ -200,27 +219,6 @@ static void relax(const search *job, int knot)
         memcpy(value_of(job, knot), job->before, job->value_size);
 }
 
-/* The sample between a knot's neighbours that is furthest from the straight line between them. */
-static int corner_near(const search *job, int knot)
-{
-    const pf_fit *fit = job->fit;
-    const float *times = fit->times;
-    int first = job->knots->samples[knot - 1], last = job->knots->samples[knot + 1],
-        corner = first + 1;
-    float furthest = -1, rate = 1 / (times[last] - times[first]);
-    for (int sample = first + 1; sample < last; sample++) {
-        float square = 0, u = (times[sample] - times[first]) * rate;
-        for (const float *row = fit->target;
-             row < fit->target + (size_t)fit->width * fit->joint.stride; row += fit->joint.stride) {
-            float miss = row[sample] - pf_lerp(row[first], row[last], u);
-            square += miss * miss;
-        }
-        corner = square > furthest ? sample : corner;
-        furthest = pf_max(square, furthest);
-    }
-    return corner;
-}
-
 /* Reaching as far as possible overshoots a corner. Put each knot back on one if that fits too,
  * last first, since the knot before has overshot onto the right edge. */
 static void snap_to_corners(const search *job)
@@ -228,7 +226,9 @@ static void snap_to_corners(const search *job)
     for (int knot = job->knots->count - 2; knot > 0; knot--) {
         int sample = job->knots->samples[knot];
         memcpy(job->before, value_of(job, knot), job->value_size);
-        place_knot(job, knot, corner_near(job, knot));
+        place_knot(
+            job, knot,
+            corner_between(job, job->knots->samples[knot - 1], job->knots->samples[knot + 1]));
         if (score(job, knot - 1, knot + 1, true).worst <= 1)
             continue;
         job->knots->samples[knot] = sample;
@@ -244,12 +244,14 @@ void pf_fit_knots(const pf_fit *fit, pf_lanes lanes, float *scratch, pf_knots *k
                   knots,
                   (size_t)fit->width * sizeof(float),
                   .before = scratch,
-                  .best = scratch + window,
-                  .older_sums = scratch + 2 * window,
-                  .newer_sums = scratch + 2 * window + PF_SUM_COUNT(fit->width)};
+
+                  .older_sums = scratch + window,
+                  .newer_sums = scratch + window + PF_SUM_COUNT(fit->width)};
     knots->count = 1;
     place_knot(&job, 0, 0);
     for (int length = 2; knots->samples[knots->count - 1] < fit->joint.count - 1;) {
+        place_knot(&job, knots->count, knots->samples[knots->count - 1] + 1);
+        knots->count++;
         extend(&job, length);
         stretch(&job);
         length = knots->samples[knots->count - 1] - knots->samples[knots->count - 2];

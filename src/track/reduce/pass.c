@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-static const float SCALE_SHARE = 0.3f; /* of the tolerance, as no joint below can make up for it */
+static const float SCALE_SHARE = 0.25f; /* of the tolerance, as no joint below can make up for it */
 static const float MORPH_SHARE = 0.99f;
 
 typedef struct pass {
@@ -149,8 +149,8 @@ static bool reduce_rigid(pass *job, int joint, bool slides, bool turns)
     pf_fit *fit = &job->fit;
     pf_lanes lanes = job->skeleton->rest->lanes;
     bool turns_later = plan->moves[PF_ROTATION] && !turns;
-    pf_probe origin = {
-        .strictness = plan->origin_limit > 0 ? 1 / (plan->origin_limit * plan->origin_limit) : 0};
+    float limit = job->reduction->tolerance * plan->budget * plan->origin_share;
+    pf_probe origin = {.strictness = limit > 0 ? 1 / (limit * limit) : 0};
     fit->levers = NULL;
     fit->probes = turns_later ? &origin : plan->probes + !slides;
     fit->probe_count = turns_later ? 1 : plan->probe_count - !slides;

@@ -3,19 +3,19 @@
 #include "base/shared.h"
 #include "math/transform.h"
 #include "rig/kinematics.h"
+#include "track/refine.h"
 
 #include <stdlib.h>
-
-static const float LEAST_REACH = 0.02f; /* of the character's size */
 
 static const float CROWDING = 0.13f; /* the power of a count of joints that a share falls with */
 
 /* Shares of the tolerance. */
-static const float UNSEEN = 0.002f;    /* a track that moves less is still */
-static const float WHOLE = 0.99f;      /* leaves room for a player's rounding */
-static const float LAST_JOINT = 0.92f; /* for the origin of the last joint of a limb that turns */
-static const float TRANSLATION_SHARE = 0.5f; /* of that, where it slides too */
-static const float HANDED_UP = 0.5f; /* for an ancestor, of what a sliding or scaling joint has */
+static const float UNSEEN = 0.002f;     /* a track that moves less is still */
+static const float WHOLE = 0.99f;       /* leaves room for a player's rounding */
+static const float LAST_JOINT = 0.92f;  /* for the origin of the last joint of a limb that turns */
+static const float TRAVEL_SHARE = 0.5f; /* of that, for a root, whose error every joint inherits */
+static const float ROOMY = 0.6f;        /* of a point's share, if a joint between adds error */
+static const float ELBOW_ROOM = 1.1f;
 
 static float axis_length(const pf_mat4 *matrix, int axis)
 {
@@ -50,7 +50,7 @@ static void measure_joint(pf_joint_plan *plans, const pf_character *character, i
                        longest_key(plan->tracks[PF_SCALE], bone->rest.scale)};
     pf_mat4 local = pf_transform_to_mat4(plan->extreme);
     plan->model = bone->parent < 0 ? local : pf_mat4_mul(&plans[bone->parent].model, &local);
-    float reach = pf_max(LEAST_REACH * character->size, character->reach[joint]), arms[3];
+    float reach = pf_joint_reach(character, joint), arms[3];
     for (int axis = 0; axis < 3; axis++) {
         float stretch =
             axis_length(rest, axis) > 0 ? axis_length(rest, axis) : axis_length(&plan->model, axis);
@@ -78,7 +78,7 @@ static void morph_levers(const pf_joint_plan *plans, const pf_character *charact
             levers[target] = pf_max(levers[target], stretch * pf_vec3_length(*offset++));
 }
 
-/* A target that moves no vertex may still change normals, so it gets the least reach. */
+/* A target that moves no vertex may still change normals, so it gets its joint's reach. */
 void pf_plan_levers(const pf_joint_plan *plans, const pf_character *character, int joint,
                     pf_channel channel, float *levers)
 {
@@ -91,7 +91,7 @@ void pf_plan_levers(const pf_joint_plan *plans, const pf_character *character, i
         if (character->meshes[i].joint == joint)
             morph_levers(plans, character, &character->meshes[i], levers);
     for (int part = 0; part < width; part++)
-        levers[part] = levers[part] > 0 ? levers[part] : LEAST_REACH * character->size;
+        levers[part] = levers[part] > 0 ? levers[part] : pf_joint_reach(character, joint);
 }
 
 static void measure_swings(pf_joint_plan *plan, const pf_joint_plan *parent)
@@ -135,7 +135,7 @@ pf_joint_plan *pf_plan_create(void *owner, const pf_clip *clip, const pf_charact
 typedef struct keeper {
     int joint; /* or -1 */
     pf_mat4 to_keeper;
-    float share;
+    bool leaves_room; /* for a joint between them that slides or scales */
 } keeper;
 
 /* A point's error is largest at a corner of any box round it, so corners can stand for many. */
@@ -172,8 +172,7 @@ static pf_vec3 own_point(const pf_joint_plan *plan, int index)
  * hang from it, the more of the tolerance is saved for them. */
 static float origin_share(const pf_joint_plan *plan)
 {
-    float share = LAST_JOINT * powf((float)plan->turning_count, -CROWDING);
-    return plan->moves[PF_TRANSLATION] ? share * TRANSLATION_SHARE : share;
+    return LAST_JOINT * powf((float)plan->turning_count, -CROWDING);
 }
 
 /* Gives a joint's points to the keeper above it, and returns the keeper for its children. */
@@ -183,12 +182,15 @@ static keeper hand_up(pf_joint_plan *plans, int joint, keeper above, bool keeps,
     pf_mat4 local = pf_transform_to_mat4(plan->extreme);
     above.to_keeper = pf_mat4_mul(&above.to_keeper, &local);
     bool turns = plan->moves[PF_ROTATION];
-    if (plan->moves[PF_TRANSLATION] || (plan->moves[PF_SCALE] && !turns))
-        above.share = turns ? pf_min(above.share, TRANSLATION_SHARE) : HANDED_UP;
-    float limit = tolerance * above.share * (turns ? origin_share(plan) : WHOLE);
+    above.leaves_room |= plan->moves[PF_TRANSLATION] || (plan->moves[PF_SCALE] && !turns);
+    float share = turns ? origin_share(plan) : WHOLE;
+    /* Asking for less than the keeper's own origin is off by would cost it every key. */
+    if (above.joint >= 0 && above.leaves_room)
+        share = pf_clamp(share * ROOMY, plans[above.joint].origin_share * ELBOW_ROOM, share);
     for (int i = 0; above.joint >= 0 && i < (turns ? 1 : PF_OWN_PROBES); i++)
-        add_probe(&plans[above.joint], pf_mat4_point(&above.to_keeper, own_point(plan, i)), limit);
-    return keeps ? (keeper){joint, PF_MAT4_IDENTITY, 1} : turns ? (keeper){.joint = -1} : above;
+        add_probe(&plans[above.joint], pf_mat4_point(&above.to_keeper, own_point(plan, i)),
+                  share * tolerance);
+    return keeps ? (keeper){joint, PF_MAT4_IDENTITY, false} : turns ? (keeper){.joint = -1} : above;
 }
 
 static void start_plan(pf_joint_plan *plan, float tolerance)
@@ -220,7 +222,8 @@ bool pf_plan_share(pf_joint_plan *plans, const pf_skeleton *skeleton, float tole
         pf_joint_plan *plan = &plans[joint];
         const struct keepers *above = &keepers[skeleton->joints[joint].parent + 1];
         bool turns = plan->moves[PF_ROTATION], slides = plan->moves[PF_TRANSLATION] && !turns;
-        plan->origin_limit = turns ? tolerance * plan->budget * origin_share(plan) : 0;
+        bool travels = plan->moves[PF_TRANSLATION] && above->turning.joint < 0;
+        plan->origin_share = turns ? origin_share(plan) * (travels ? TRAVEL_SHARE : 1) : 0;
         keepers[joint + 1] =
             (struct keepers){hand_up(plans, joint, above->turning, turns, tolerance),
                              hand_up(plans, joint, above->sliding, slides, tolerance)};

@@ -22,7 +22,7 @@ typedef struct pf_joint_plan {
     /* Set by pf_plan_share. */
     bool moves[PF_CHANNEL_COUNT];
     int turning_count;  /* of the joints at or below it */
-    float origin_limit; /* for its translation, if its rotation is fitted afterwards */
+    float origin_share; /* of the tolerance, if it turns */
     int probe_count;
     pf_probe probes[PF_MAX_PROBES];
 } pf_joint_plan;

@@ -68,9 +68,9 @@ static pf_sampling choose_sampling(const pf_clip_export *job, const pf_clip *sou
     pf_sampling sampling = {.end = source ? source->end : job->scene->duration,
                             .fps = options->fps,
                             .single_precision = job->form == PF_FORM_TRACKS};
-    if (job->form == PF_FORM_FRAMES && !sampling.fps)
+    if (job->form == PF_FORM_FRAMES && sampling.fps == 0)
         sampling.fps = pf_scene_fps(job->scene);
-    if (!source && !sampling.fps)
+    if (!source && sampling.fps == 0)
         sampling.closeness = PF_BETWEEN_SAMPLES * tolerance_for(job, true);
     if (options->has_range) {
         sampling.start = sampling.origin = options->start;

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+static const float LARGEST_VALUE = 1e18f; /* since lengths are squared in floats */
+
 const char *const pf_interpolation_names[PF_INTERPOLATION_COUNT] = {"linear", "step", "spline",
                                                                     "hermite"};
 
@@ -65,20 +67,20 @@ static pf_status check_times(const double *times, int count, pf_error *error)
 }
 
 /* Written without an early exit, so that it compiles to vector code. */
-static bool all_finite(const float *values, size_t count)
+static bool all_in_range(const float *values, size_t count)
 {
     int faults = 0;
     for (size_t i = 0; i < count; i++)
-        faults |= !(fabsf(values[i]) < INFINITY);
+        faults |= !(fabsf(values[i]) <= LARGEST_VALUE);
     return !faults;
 }
 
 static pf_status check_values(const pf_track *track, pf_error *error)
 {
     size_t count = (size_t)track->key_count * (size_t)track->width;
-    if (!all_finite(track->values, count) ||
-        (track->tangents && !all_finite(track->tangents, 2 * count)))
-        return pf_fail(error, PF_INVALID, "a value is too large, or is not a number");
+    if (!all_in_range(track->values, count) ||
+        (track->tangents && !all_in_range(track->tangents, 2 * count)))
+        return pf_fail(error, PF_INVALID, "a value is past the limit of 1e18, or is not a number");
     for (int key = 0; key < (track->key_interpolations ? track->key_count : 1); key++)
         if (pf_track_interpolation(track, key) == PF_HERMITE && !track->tangents)
             return pf_fail(error, PF_INVALID, "hermite interpolation needs tangents");

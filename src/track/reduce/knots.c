@@ -20,6 +20,7 @@ enum {
 
 /* Mean scores above these, before and after a refit, are not worth another. */
 static const float FAR_OFF = 4, STILL_OFF = 0.9f;
+static const float EASY = 0.25f; /* a worst score with half the distance to spare */
 
 /* Players could disagree on the short way round an arc near a half-turn. */
 static const float LEAST_COSINE = 0.05f;
@@ -177,7 +178,8 @@ static bool try_moving(const search *job, int middle_move, int last_move)
 }
 
 /* Carries the last knot as far as it fits: strides double from a first guess, and then halve. A
- * long segment need not be found to the sample, unless that is a corner. */
+ * long segment need not be found to the sample, unless it still fits easily, and so ends at a
+ * corner. */
 static void extend(const search *job, int guess)
 {
     const int *good = &job->knots->samples[job->knots->count - 1];
@@ -193,8 +195,12 @@ static void extend(const search *job, int guess)
               : bad < count ? pf_min_int(end + stride, halfway)
                             : end + stride;
     }
-    if (bad - *good > 1)
-        try_moving(job, 0, corner_between(job, *good, bad) - *good);
+    int last = job->knots->count - 1;
+    for (bool cut_short = bad - *good > 1 && score(job, last - 1, last, true).worst < EASY;
+         cut_short && bad - *good > 1;) {
+        end = (*good + bad) / 2;
+        bad = try_moving(job, 0, end - *good) ? bad : end;
+    }
 }
 
 /* The knot before went as far as it could, which is not always the best place to start from. */

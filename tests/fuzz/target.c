@@ -3,7 +3,7 @@
 #include "fuzz/parsers.h"
 
 #include "base/array.h"
-#include "base/error.h"
+#include "base/file.h"
 
 #include <posefield/export.h>
 
@@ -31,19 +31,25 @@ static bool is_short(const pf_scene *scene)
     return seconds <= LONGEST_EXPORT_SECONDS;
 }
 
-static void write_and_read_back(const pf_scene *scene, size_t choice)
+static void write_and_read_back(const pf_scene *scene, const uint8_t *bytes, size_t size)
 {
     static const char *const outputs[] = {"out.posefield", "out.keys", "out.glb",
                                           "out.bvh",       "out.gltf", "out.usda"};
-    const char *path = outputs[choice % PF_COUNT(outputs)];
+    const char *path = outputs[size % PF_COUNT(outputs)];
     pf_error error = {0};
     pf_scene *again = NULL;
+    /* The output may name the input as its character. */
+    const char *input = scene->character_path;
+    bool is_put_back =
+        input && access(input, F_OK) != 0 && pf_file_write(input, bytes, size, &error) == PF_OK;
     if (pf_scene_export(scene, path, NULL, NULL, &error) != PF_OK)
         require(error.message[0], "an export failed in silence", &error);
     else if (strcmp(path, "out.usda") != 0)
         require(pf_scene_load(path, NULL, &again, &error) == PF_OK, "unreadable output", &error);
     pf_scene_destroy(again);
     unlink(path);
+    if (is_put_back)
+        unlink(input);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
@@ -57,7 +63,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     }
     require(play_scene(scene, &error) == PF_OK, "it does not play", &error);
     if (is_short(scene))
-        write_and_read_back(scene, size);
+        write_and_read_back(scene, bytes, size);
     pf_scene_destroy(scene);
     return 0;
 }

@@ -124,7 +124,8 @@ static bool is_written(const pf_gltf_writer *writer, const pf_track *track)
 static void list_tracks(clip_writer *job, const pf_clip *clip, int stamp)
 {
     job->track_count = 0;
-    for (const pf_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++) {
+    for (int i = 0; i < clip->track_count; i++) {
+        const pf_track *track = &clip->tracks[i];
         if (!is_written(job->writer, track))
             continue;
         job->stamps[track->joint * PF_CHANNEL_COUNT + (int)track->channel] = stamp;

@@ -134,9 +134,7 @@ TEST(the_knight_bends_its_elbow_and_not_its_wrist)
 TEST(the_robot_s_leg_follows_a_foot_that_is_not_its_child)
 {
     pf_session *session = session_from_file(corpus_path("gltf/RobotExpressive.glb"));
-    const pf_skeleton *skeleton = &session->scene->character->skeleton;
-    int foot = skeleton->joints[pf_skeleton_find(skeleton, "Foot.L_end")].parent;
-    const char *name = skeleton->joints[foot].name;
+    const char *name = "Foot.L";
     assert_string_equal(chain_top(session, name, 0), "UpperLeg.L");
     pf_vec3 start = shown_position(session, name), end = shown_position(session, "LowerLeg.L_end");
     pf_vec3 lift = {0, 0.5f, 0.4f};

@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+/* Each edit keeps the clip before it alive, so now and then a whole copy lets them all go. */
+enum {
+    MOST_GENERATIONS = 64
+};
+
 static bool is_active(const pf_scene *scene, const pf_scene_clip *entry)
 {
     return scene->active_clip && strcmp(scene->active_clip, entry->name) == 0;
@@ -48,6 +53,12 @@ pf_status pf_replace_clip(pf_scene *scene, const char *name, pf_clip *clip, pf_s
 {
     if (status == PF_OK)
         drop_empty_tracks(clip);
+    if (status == PF_OK && clip->generation > MOST_GENERATIONS) {
+        pf_clip *detached = pf_clip_detach(clip);
+        pf_shared_release(clip);
+        clip = detached;
+        status = clip ? PF_OK : pf_fail_memory(error);
+    }
     status = pf_clip_hand_over(clip, status, &scene->character->skeleton, &clip, error);
     if (status != PF_OK)
         return status;

@@ -13,6 +13,9 @@
 pf_status pf_replace_clip(pf_scene *scene, const char *name, pf_clip *clip, pf_status status,
                           pf_error *error);
 
+/* A copy to finish that shares no keys with its source; or NULL. */
+pf_clip *pf_clip_detach(const pf_clip *source);
+
 /* `count` keys from `first`, as a track that points into the same arrays. */
 pf_track pf_track_slice(const pf_track *track, int first, int count);
 

@@ -63,6 +63,19 @@ TEST(time_keys_are_copied_deleted_and_joined_one_by_one)
     pf_session_destroy(session);
 }
 
+TEST(a_clip_edited_many_times_lets_its_old_versions_go)
+{
+    pf_session *session = hop();
+    session_run(session, "timekey.interpolation step from=1\nclip.ease table(0,0,0.5,0.1,1,1)");
+    for (int i = 0; i < 200; i++)
+        session_run(session, "timekey.value %d %d ty", i, 3 + i);
+    assert_true(session->scene->playing->generation < 100);
+    assert_near(height_at(session, 0.5), 2.2, 1e-6);
+    assert_near(height_at(session, 1.9), 4, 0);
+    assert_near(height_at(session, 53), 50, 0);
+    pf_session_destroy(session);
+}
+
 TEST(keying_an_imported_clip_edits_a_copy)
 {
     pf_session *session = hop();
@@ -203,6 +216,7 @@ int main(void)
         cmocka_unit_test(time_keys_are_set_by_hand_and_by_auto_key),
         cmocka_unit_test(time_keys_move_scale_and_replace_what_they_land_on),
         cmocka_unit_test(time_keys_are_copied_deleted_and_joined_one_by_one),
+        cmocka_unit_test(a_clip_edited_many_times_lets_its_old_versions_go),
         cmocka_unit_test(keying_an_imported_clip_edits_a_copy),
         cmocka_unit_test(auto_key_leaves_a_joint_that_a_control_drives_unkeyed),
         cmocka_unit_test(a_clip_is_eased_and_retimed),

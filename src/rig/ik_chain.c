@@ -8,6 +8,8 @@
 
 /* How near a leg must end to a loose foot to be its leg, as a share of the character's size. */
 static const float LOOSE_FOOT_GAP = 0.04f;
+/* A limb that ends in this lowest share of the character is a leg. */
+static const float LEG_HEIGHT = 0.25f;
 
 /* Exporters hang each rigid mesh on a node of its own, which is no fork in the limb. */
 static bool count_branches(pf_ik *ik)
@@ -47,6 +49,16 @@ pf_ik *pf_ik_create(const pf_character *character)
     return ik;
 }
 
+bool pf_ik_is_foot(const pf_ik *ik, int joint)
+{
+    const pf_character *character = ik->character;
+    pf_vec3 end = pf_mat4_column(&ik->rest[joint], 3);
+    float one = pf_quat_rotate(character->to_y_up, character->rest_bounds.min).y;
+    float other = pf_quat_rotate(character->to_y_up, character->rest_bounds.max).y;
+    return pf_quat_rotate(character->to_y_up, end).y <
+           pf_lerp(pf_min(one, other), pf_max(one, other), LEG_HEIGHT);
+}
+
 /* A bare end marker on at least two bones that do not branch. */
 static bool ends_a_limb(const pf_ik *ik, int joint)
 {
@@ -60,8 +72,7 @@ int pf_ik_tip(const pf_ik *ik, int joint)
 {
     const pf_skeleton *skeleton = &ik->character->skeleton;
     int parent = skeleton->joints[joint].parent, tip = joint;
-    bool hangs_from_the_body =
-        parent >= 0 && ik->branches[parent] > 1 && ik->character->reach[parent] == 0;
+    bool hangs_from_the_body = parent >= 0 && ik->branches[parent] > 1 && pf_ik_is_foot(ik, joint);
     float nearest = LOOSE_FOOT_GAP * ik->character->size;
     pf_vec3 position = pf_mat4_column(&ik->rest[joint], 3);
     for (int other = 0; hangs_from_the_body && other < skeleton->joint_count; other++) {

@@ -21,6 +21,9 @@ struct pf_ik {
     pf_ik_link *links;
 };
 
+/* True if the joint rests near the ground. */
+bool pf_ik_is_foot(const pf_ik *ik, int joint);
+
 /* Recomputes each link's parent and position, and returns the tip's distance from the target. */
 float pf_ik_place(pf_ik *ik);
 

@@ -4,8 +4,6 @@
 
 /* Below this bend, the plane of a limb says nothing of the way it should fold. */
 static const float STRAIGHT_ANGLE = 2 * PF_DEGREE;
-/* A limb that ends in this lowest share of the character is a leg. */
-static const float LEG_HEIGHT = 0.25f;
 
 /* The link that best splits the chain into two long bones, or 0 if none does. */
 static int find_hinge(const pf_ik *ik)
@@ -45,14 +43,6 @@ static pf_vec3 roomiest_axis(const pf_ik *ik, int hinge, pf_vec3 bone)
     return best;
 }
 
-static bool is_leg(const pf_character *character, pf_vec3 end)
-{
-    float one = pf_quat_rotate(character->to_y_up, character->rest_bounds.min).y;
-    float other = pf_quat_rotate(character->to_y_up, character->rest_bounds.max).y;
-    return pf_quat_rotate(character->to_y_up, end).y <
-           pf_lerp(pf_min(one, other), pf_max(one, other), LEG_HEIGHT);
-}
-
 /* As the rest pose is bent; failing that, knees go forward and elbows back. */
 static pf_vec3 natural_axis(const pf_ik *ik, int hinge)
 {
@@ -61,7 +51,7 @@ static pf_vec3 natural_axis(const pf_ik *ik, int hinge)
     pf_vec3 end = pf_mat4_column(&ik->rest[ik->goal.tip], 3);
     pf_vec3 upper = pf_vec3_normalize(pf_vec3_sub(middle, pf_mat4_column(shoulder, 3)));
     pf_vec3 axis = pf_vec3_cross(upper, pf_vec3_normalize(pf_vec3_sub(end, middle)));
-    const pf_vec3 poles[] = {{0, 0, is_leg(ik->character, end) ? 1 : -1}, {0, 1, 0}};
+    const pf_vec3 poles[] = {{0, 0, pf_ik_is_foot(ik, ik->goal.tip) ? 1 : -1}, {0, 1, 0}};
     for (int i = 0; i < 2 && pf_vec3_length(axis) < STRAIGHT_ANGLE; i++)
         axis =
             pf_vec3_cross(pf_quat_rotate(pf_quat_inverse(ik->character->to_y_up), poles[i]), upper);

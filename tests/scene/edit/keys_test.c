@@ -29,6 +29,27 @@ TEST(a_newcomer_poses_keys_moves_the_ball_and_keys_again)
     }
 }
 
+TEST(a_program_makes_the_same_edits_through_the_public_header)
+{
+    pf_error error;
+    pf_scene *scene;
+    const pf_instant now = {0};
+    const pf_names root = {1, (const char *[]){"root"}};
+    assert_ok(pf_edit_new_scene(&scene, &error));
+    assert_ok(pf_edit_control_add(scene, "lift", 2, NULL, &error));
+    assert_ok(pf_edit_key_add(scene, &now, "lift", "low", NULL, &error));
+    assert_ok(pf_edit_pose_move(scene, &now, root, (pf_vec3){0, 4, 0}, (pf_pins){0}, &error));
+    assert_ok(pf_edit_key_add(scene, &now, "lift", "high", &(pf_vec3){0, 1, 0}, &error));
+    assert_ok(pf_edit_ball_move(scene, "lift", (pf_vec3){0, 0.25f, 0}, &error));
+    pf_pose *pose = pf_pose_create(1, 0);
+    assert_ok(pf_scene_edited_pose(scene, &now, pose, &error));
+    assert_vec3_near(pf_pose_get(pose, 0).translation, 0, 1, 0, 1e-6);
+    assert_int_equal(pf_edit_key_delete(scene, "lift", "middle", &error), PF_INVALID);
+    assert_contains(error.message, "no key \"middle\"");
+    pf_pose_destroy(pose);
+    pf_scene_destroy(scene);
+}
+
 TEST(a_new_control_faces_the_camera_clear_of_the_character)
 {
     pf_session *session = session_on_figure();
@@ -198,6 +219,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_newcomer_poses_keys_moves_the_ball_and_keys_again),
+        cmocka_unit_test(a_program_makes_the_same_edits_through_the_public_header),
         cmocka_unit_test(a_new_control_faces_the_camera_clear_of_the_character),
         cmocka_unit_test(a_key_updated_a_hundred_times_does_not_drift),
         cmocka_unit_test(fixing_a_key_changes_the_take),

@@ -91,14 +91,14 @@ static pf_status open_file(pf_session *session, const pf_options *options, pf_er
 {
     pf_text line = {0};
     pf_line_format(&line, "file.open %q", options->files.items[0]);
-    if (PF_GIVEN(options, UNIT))
-        pf_line_format(&line, "; scene.set unit=%f", options->unit);
-    for (int i = 0; i < options->attach.count; i++)
-        pf_line_format(&line, "; clip.attach %q", options->attach.items[i]);
     pf_status status = pf_text_flush(&line, error);
     if (status == PF_OK)
         status = pf_session_run(session, line.bytes, error);
     pf_text_free(&line);
+    if (status == PF_OK && PF_GIVEN(options, UNIT))
+        pf_session_do(session, "scene.set unit=%f", options->unit);
+    for (int i = 0; status == PF_OK && i < options->attach.count; i++)
+        pf_session_do(session, "clip.attach %q", options->attach.items[i]);
     return status;
 }
 

@@ -1,5 +1,6 @@
 #include "editor/actions.h"
 
+#include "commands/call.h"
 #include "editor/state.h"
 
 #include <stdlib.h>
@@ -31,6 +32,19 @@ static bool needs_values(const pf_command *command, const char *line)
     return false;
 }
 
+/* Clips lie far down the outliner, so a command that lacks only one offers the list. */
+static bool needs_a_clip(const pf_command *command, const pf_session *session)
+{
+    if (session->scene->clip_count == 0 || pf_selected_name(session, PF_TYPE_CLIP, -1) ||
+        (command->obstacle && command->obstacle(session)))
+        return false;
+    for (int i = 0; i < pf_command_parameter_count(command); i++)
+        if (command->parameters[i].type == PF_TYPE_CLIP &&
+            command->parameters[i].need == PF_REQUIRED)
+            return true;
+    return false;
+}
+
 pf_action pf_action_describe(const pf_editor *editor, const char *line)
 {
     const pf_frame_action *own = find_frame_action(line);
@@ -44,7 +58,9 @@ pf_action pf_action_describe(const pf_editor *editor, const char *line)
                                view->checked && view->checked(editor->viewport, view->value)};
     const pf_command *command = pf_action_command(line);
     if (!command)
-        return (pf_action){0};
+        return (pf_action){line, "", .obstacle = "there is no such command"};
+    if (needs_a_clip(command, editor->session))
+        return (pf_action){command->title, command->help, .asks = true};
     return (pf_action){command->title, command->help, pf_command_obstacle(command, editor->session),
                        .asks = needs_values(command, line)};
 }
@@ -90,6 +106,7 @@ static void run(pf_editor *editor, const char *line, bool with_options)
     const pf_viewport_action *view = pf_viewport_action_find(line);
     const pf_command *command = pf_action_command(line);
     pf_action action = pf_action_describe(editor, line);
+    with_options |= command && needs_a_clip(command, editor->session);
     if (own && own->closes_scene)
         pf_action_submit(editor, line, NULL);
     else if (own)

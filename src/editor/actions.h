@@ -7,7 +7,7 @@
 #include "editor/editor.h"
 
 typedef struct pf_action {
-    const char *title; /* NULL if the line names nothing */
+    const char *title; /* the line itself if it names nothing */
     const char *help;
     const char *obstacle; /* why it is unavailable, or NULL */
     bool checked;

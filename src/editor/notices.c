@@ -6,6 +6,7 @@
 
 #define BANNER_HEIGHT 30.0f
 #define ALERT_SECONDS 10.0
+#define RESULT_SECONDS 5.0
 #define WIDEST_ALERT 560.0f
 #define ALERT_MARGIN 44.0f
 
@@ -127,11 +128,14 @@ static void read_log(pf_editor *editor)
     int first = alert->entries_seen <= session->log.count ? alert->entries_seen : 0, found = 0;
     for (int i = first; i < session->log.count; i++) {
         const pf_log_entry *entry = &session->log.items[i];
-        if (entry->kind < PF_LOG_WARNING)
+        if (entry->kind == PF_LOG_COMMAND)
             continue;
         alert->others = found++;
+        if (alert->others > 0 && entry->kind < alert->kind)
+            continue;
         alert->kind = entry->kind;
-        alert->until = editor->ui.time + ALERT_SECONDS;
+        alert->until =
+            editor->ui.time + (entry->kind == PF_LOG_RESULT ? RESULT_SECONDS : ALERT_SECONDS);
         snprintf(alert->text, sizeof alert->text, "%s", entry->text);
     }
     alert->entries_seen = session->log.count;
@@ -160,11 +164,12 @@ void pf_alert_card(pf_editor *editor, pf_rect viewport)
     /* It never takes a press from the ball beneath it. */
     if (ui->event_count > 0 && ui->events->kind == PF_EVENT_PRESS)
         alert->until = 0;
-    pf_color color = alert->kind == PF_LOG_ERROR ? PF_COLOR_ERROR : PF_COLOR_WARNING;
+    pf_color color = pf_log_color(alert->kind);
     ui->draw.layer = PF_LAYER_DIALOG;
     pf_draw_rect(&ui->draw, card, PF_RADIUS, PF_COLOR_POPUP);
     pf_draw_outline(&ui->draw, card, PF_RADIUS, 1, pf_color_fade(color, 0.6f));
-    pf_draw_icon(&ui->draw, icon, PF_ICON_WARNING, color);
+    pf_draw_icon(&ui->draw, icon, alert->kind == PF_LOG_RESULT ? PF_ICON_CHECK : PF_ICON_WARNING,
+                 color);
     pf_draw_paragraph(&ui->draw, words, text, PF_COLOR_TEXT);
     ui->draw.layer = PF_LAYER_PANELS;
 }

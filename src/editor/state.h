@@ -35,7 +35,7 @@ typedef struct pf_dock {
     bool closed;
 } pf_dock;
 
-/* The log's newest warning or error, shown over the viewport for a while. */
+/* The log's newest result, warning or error, shown over the viewport for a while. */
 typedef struct pf_alert {
     int entries_seen;
     pf_log_kind kind;
@@ -82,7 +82,7 @@ void pf_menu_bar(pf_editor *editor, pf_rect rect);
 void pf_banners(pf_editor *editor, pf_rect *rect);
 void pf_help_line(pf_editor *editor, pf_rect rect);
 
-/* It lies over the viewport, and is made before it. */
+/* It lies over the viewport. */
 void pf_alert_card(pf_editor *editor, pf_rect viewport);
 
 /* The base name of the file that is open, or "Untitled". */

@@ -93,7 +93,7 @@ pf_status pf_font_create(pf_font **font, pf_error *error)
     if (!made)
         return pf_fail_memory(error);
     made->atlas = (pf_atlas){.pixels = calloc(ATLAS_SIDE, ATLAS_SIDE), .side = ATLAS_SIDE};
-    made->config = FcConfigReference(NULL);
+    made->config = FcInitLoadConfigAndFonts();
     if (!made->atlas.pixels || !made->config || FT_Init_FreeType(&made->library) != 0 ||
         !open_file(made, FC_WEIGHT_REGULAR, 'a') || !open_file(made, FC_WEIGHT_SEMIBOLD, 'a')) {
         pf_font_destroy(made);

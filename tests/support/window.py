@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageFilter, ImageGrab
 
 from support.programs import BUILD, ProgramTest
 
-PATIENCE = 90  # seconds; only a failing test waits this long
+PATIENCE = 60  # seconds; only a failing test waits this long
 
 
 def wait_for(condition, what):
@@ -134,7 +134,8 @@ class Window:
         self.xdotool("key", *keys)
 
     def type(self, text):
-        self.xdotool("type", "--delay", 1, "--", text)
+        """A newline is the Enter key, which xdotool would otherwise send as a line feed."""
+        self.xdotool("type", "--delay", 1, "--", text.replace("\n", "\r"))
 
     def move(self, place):
         self.xdotool("mousemove", "--window", self.id, *map(round, place))

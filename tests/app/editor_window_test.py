@@ -1,0 +1,128 @@
+"""The editor in a real window: the main job from end to end, and what only a window can show."""
+
+import json
+import math
+import os
+import shutil
+import time
+
+from support.programs import POSES, corpus, main
+from support.window import WindowTest, difference
+
+
+def arc(start, radius, steps=12):
+    return [(start[0] + radius * math.sin(math.pi * i / steps),
+             start[1] - radius * (1 - math.cos(math.pi * i / steps)) / 2) for i in range(steps + 1)]
+
+
+class EditorWindowTest(WindowTest):
+    def open_teddy(self, **environment):
+        shutil.copy(POSES / "teddy-dance.posefield", self.folder / "teddy.posefield")
+        return self.open_window("posefield", "teddy.posefield", **environment)
+
+    def scene(self, name):
+        return json.loads((self.folder / name).read_text())
+
+    def write_file(self, window, keys, name):
+        window.key(keys)
+        window.type(name + "\n")
+        window.wait_for((self.folder / name).exists, name)
+
+    def perform_and_replay(self, window, scene):
+        """Drags, records, saves and exports, and checks what `keyframe` makes of the export."""
+        before = window.settle()
+        path = arc(window.ball(), 60)
+        window.drag(path)
+        window.wait_for(lambda: math.dist(window.ball(), path[-1]) < 3, "the ball to follow")
+        self.assertGreater(difference(before, window.settle()), 3000)
+
+        takes = len(self.scene(scene)["controls"][0].get("takes", []))
+        window.key("ctrl+r")
+        window.settle()
+        window.drag(path[::-1], pause=0.04)
+        window.key("ctrl+s")
+        window.wait_for(lambda: len(self.scene(scene)["controls"][0].get("takes", [])) > takes,
+                        "the take to be saved")
+        self.write_file(window, "ctrl+e", "take.keys")
+        window.key("ctrl+q")
+        self.assertEqual(window.wait_for_exit(), 0)
+
+        self.run_program("keyframe", "take.keys", "replayed.glb")
+        performed, replayed = (self.sample(name, "--fps", 30, "--bounds", *clip) for name, clip in
+                               ((scene, []), ("replayed.glb", ["--clip", self.last_clip()])))
+        low, high = performed[0]["bounds"]
+        size = max(b - a for a, b in zip(low, high))
+        self.assertGreater(len(performed), 2)
+        self.assertGreater(self.farthest(performed[0], performed[-1]), 0.02 * size)
+        for expected, actual in zip(performed, replayed, strict=True):
+            self.assertLess(self.farthest(expected, actual), 0.001 * size)
+
+    def last_clip(self):
+        return len(json.loads(self.posefield("info", "replayed.glb", "--json").stdout)["clips"]) - 1
+
+    def farthest(self, first, second):
+        places = {joint["name"]: joint["position"] for joint in second["joints"]}
+        return max(math.dist(joint["position"], places[joint["name"]]) for joint in first["joints"])
+
+    def test_teddy_is_performed_recorded_and_replayed(self):
+        window = self.open_teddy()
+        self.assertEqual(window.title(), "teddy.posefield - Posefield")
+        self.perform_and_replay(window, "teddy.posefield")
+
+    def test_fox_is_performed_on_keys_from_its_clips(self):
+        shutil.copy(corpus("gltf/Fox.glb"), self.folder)
+        self.write("keys.txt", "control.add\n" + "".join(
+            f"pose.from_clip {clip} {time}\nkey.add {clip} {at}\n" for clip, time, at in
+            (("Survey", 1, "0,0"), ("Walk", 0.3, "-1,0.5"), ("Run", 0.4, "0.3,1"))
+        ) + "key.go Survey\nfile.save fox.posefield\n")
+        self.posefield("run", "keys.txt", "Fox.glb")
+        self.perform_and_replay(self.open_window("posefield", "fox.posefield"), "fox.posefield")
+
+    def test_an_idle_editor_never_wakes(self):
+        window = self.open_teddy()
+
+        def wakes():
+            with open(f"/proc/{window.process.pid}/status") as status:
+                return [line for line in status if "ctxt_switches" in line]
+
+        def slept_through():
+            before = wakes()
+            time.sleep(1.5)
+            return wakes() == before
+        window.wait_for(slept_through, "the editor to stay asleep")
+
+    def test_work_is_offered_after_a_crash(self):
+        window = self.open_teddy()
+        window.key("ctrl+p")
+        window.type("control.rename\nsurvivor\n")
+        window.wait_for(lambda: any(b"survivor" in path.read_bytes() for path in
+                                    self.folder.glob("state/**/*.posefield")), "an autosave")
+        window.kill()
+        window = self.open_window("posefield")
+        window.click((790, 47))
+        window.wait_for(lambda: "teddy" in window.title(), "the recovered scene")
+        self.write_file(window, "ctrl+shift+s", "recovered.posefield")
+        self.assertEqual(self.scene("recovered.posefield")["controls"][0]["name"], "survivor")
+
+    def test_the_desktops_dialog_is_used_without_blocking(self):
+        self.write("bin/zenity", '#!/bin/sh\nprintf "%s\\n" "$@" > asked\nread path < answer\n'
+                                 'echo "$path"\n').chmod(0o755)
+        os.mkfifo(self.folder / "answer")
+        window = self.open_teddy()
+        before = window.settle()
+        window.key("ctrl+e")
+        window.wait_for_change(before)
+        (self.folder / "answer").write_text(f"{self.folder}/two words.bvh\n")
+        window.wait_for((self.folder / "two words.bvh").exists, "the export")
+        self.assertIn("--save", (self.folder / "asked").read_text().split())
+
+    def test_a_bad_file_or_no_display_is_explained(self):
+        self.write("bad.posefield", "{")
+        environment = {**os.environ, "XDG_STATE_HOME": str(self.folder), "DISPLAY": "",
+                       "WAYLAND_DISPLAY": ""}
+        self.assertIn("bad.posefield", self.posefield("bad.posefield", status=1, env=environment).stderr)
+        self.assertIn("needs a display", self.posefield(status=1, env=environment).stderr)
+
+
+if __name__ == "__main__":
+    main()

@@ -12,5 +12,7 @@ typedef struct pf_layer {
 } pf_layer;
 
 void pf_layer_apply(const pf_layer *layer, const pf_skeleton *skeleton, pf_pose *pose);
+PF_LANES_DECLARE(void, pf_layer_apply_to_joints,
+                 (const pf_layer *layer, const pf_pose *rest, pf_pose *pose));
 
 #endif

@@ -15,11 +15,15 @@ enum {
     PAIRS = 3,
     SIGNS = 4,
     CHOICES = 1 + 2 * PAIRS + SIGNS,
-    MOST_PLACES = 1 + 2 * PAIRS,
+    REACHES = 4,
+    MOST_PLACES = 1 + REACHES * PAIRS,
     MOST_JOINTS = 32
 };
 
 static const float clearly_better = 0.97f;
+
+/* How far to go from the spot toward the middle of an edge. */
+static const float reaches[REACHES] = {1, 1.5f, 0.5f, 2.5f};
 
 /* A shared object. */
 typedef struct trials {
@@ -155,7 +159,7 @@ static pf_status try_place(trials *with, pf_vec3 place, outcome *best, pf_error 
     return PF_OK;
 }
 
-/* The spot itself, the middle of each edge round it, and a little beyond each. */
+/* The spot itself, then places toward and beyond each edge round it. */
 static pf_vec3 candidate_place(const trials *with, int index)
 {
     if (index == 0)
@@ -163,7 +167,7 @@ static pf_vec3 candidate_place(const trials *with, int index)
     int edge = (index - 1) % PAIRS;
     pf_vec3 middle = pf_vec3_lerp(with->markers[with->keys[edge]],
                                   with->markers[with->keys[(edge + 1) % PF_SPOT_KEYS]], 0.5f);
-    return pf_vec3_lerp(with->request.place, middle, index <= PAIRS ? 1 : 1.5f);
+    return pf_vec3_lerp(with->request.place, middle, reaches[(index - 1) / PAIRS]);
 }
 
 static pf_status find_best(trials *with, outcome *best, pf_error *error)

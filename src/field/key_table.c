@@ -119,7 +119,7 @@ static void pack_numbers(pf_key_run *run, pf_channel channel, source from, int k
     for (int row = 0; row < rows; row++)
         for (int lane = 0; lane < PF_BLOCK_JOINTS; lane++) {
             float low = INFINITY, high = -INFINITY;
-            size_t at = (size_t)(lane * from.lane_stride + row);
+            size_t at = (size_t)lane * (size_t)from.lane_stride + (size_t)row;
             for (int key = 0; key < key_count; key++, at += from.key_stride) {
                 float value = lane < from.lane_count ? from.values[at] : padding;
                 run->keys[key * rows + row][lane] = value;

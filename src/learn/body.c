@@ -63,12 +63,13 @@ static bool add_number(pf_body *body, const survey *with, int joint, int row, fl
     return true;
 }
 
-static bool joint_turns(const survey *with, int joint)
+static float turn_range(const survey *with, int joint)
 {
+    float range = 0;
     for (int row = PF_ROW_ROTATION; row < PF_ROW_SCALE; row++)
-        if (*number_in(with->high, joint, row) - *number_in(with->low, joint, row) > least_change)
-            return true;
-    return false;
+        range =
+            pf_max(*number_in(with->high, joint, row) - *number_in(with->low, joint, row), range);
+    return range;
 }
 
 static void add_turn(pf_body *body, const survey *with, int joint)
@@ -78,7 +79,8 @@ static void add_turn(pf_body *body, const survey *with, int joint)
     bool is_root = joint == with->reel->root;
     body->bones[joint].turn = is_root ? -1 : body->turn_count;
     body->turns[body->turn_count++] =
-        (pf_turn){joint, 2 * (is_root ? root_share * root_lever : lever / (float)body->bone_count)};
+        (pf_turn){joint, 2 * (is_root ? root_share * root_lever : lever / (float)body->bone_count),
+                  turn_range(with, joint)};
 }
 
 static void add_joint(pf_body *body, const survey *with, int joint)
@@ -91,7 +93,7 @@ static void add_joint(pf_body *body, const survey *with, int joint)
     pf_transform base = pf_pose_get(body->base, joint);
     body->bones[joint] =
         (pf_bone){parent, -1, base.rotation, pf_vec3_scale(base.translation, length)};
-    body->moves[joint] = joint_turns(with, joint);
+    body->moves[joint] = turn_range(with, joint) > least_change;
     if (body->moves[joint])
         add_turn(body, with, joint);
     for (int axis = 0; axis < 3; axis++) {

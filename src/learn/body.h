@@ -19,6 +19,7 @@ typedef struct pf_bone {
 typedef struct pf_turn {
     int joint;
     float weight; /* of the sine of half the angle */
+    float range;  /* the widest of its quaternion's components */
 } pf_turn;
 
 typedef struct pf_number {

@@ -7,6 +7,7 @@
 
 /* The longest steps: in parts of a quaternion or a range, and of the markers' spacing. */
 static const float key_rate = 0.02f, marker_rate = 0.08f, ball_rate = 0.32f;
+static const float wide_turn = 0.25f; /* the range of a quaternion that gets the whole step */
 static const float memory = 0.88f, square_memory = 0.98f, last_pace = 0.02f;
 
 /* In spreads, for the square of: the ball's excess speed and its acceleration, in diameters and
@@ -72,12 +73,23 @@ static void move(descent *with, const void *first, const void *end, float rate)
 {
     float *values = with->draft->is.all, *means = with->mean.all, *squares = with->square.all;
     const float *slopes = with->gradient.all;
-    float steps = (float)with->step + 1, least = 1e-4f * with->draft->lesson->spread;
-    rate *= sqrtf(1 - powf(square_memory, steps)) / (1 - powf(memory, steps));
+    float least = 1e-4f * with->draft->lesson->spread;
     for (ptrdiff_t i = (const float *)first - values; i < (const float *)end - values; i++) {
         means[i] = pf_lerp(slopes[i], means[i], memory);
         squares[i] = pf_lerp(slopes[i] * slopes[i], squares[i], square_memory);
         values[i] -= rate * means[i] / (sqrtf(squares[i]) + least);
+    }
+}
+
+/* A joint that barely turns takes smaller steps, or those of a long chain would add up to noise. */
+static void move_keys(descent *with, float rate)
+{
+    const pf_body *body = with->draft->lesson->frames.body;
+    for (int key = 0; key < with->draft->key_count; key++) {
+        const float *values = pf_draft_key(with->draft, key);
+        for (int turn = 0; turn < body->turn_count; turn++, values += 4)
+            move(with, values, values + 4, rate * pf_min(body->turns[turn].range / wide_turn, 1));
+        move(with, values, values + body->number_count, rate);
     }
 }
 
@@ -127,7 +139,9 @@ static pf_status take_step(descent *with, float pace, float *loss, pf_error *err
                           pf_draft_differentiate)(draft, plan_patrol(with), &with->gradient);
     add_path_fines(draft, with->gradient.balls);
     pf_tether_pull(&with->tether, draft, with->gradient.keys);
-    move(with, is->keys, is->markers, pace * key_rate);
+    float steps = (float)with->step + 1; /* the averages start at zero, and so too low */
+    pace *= sqrtf(1 - powf(square_memory, steps)) / (1 - powf(memory, steps));
+    move_keys(with, pace * key_rate);
     move(with, is->markers, is->balls, pace * marker_rate * pf_draft_spacing(draft));
     move(with, is->balls, is->all + is->count, pace * ball_rate * pf_draft_spacing(draft));
     pf_tether_hold(&with->tether, draft);

@@ -40,11 +40,16 @@ pf_pose *pf_reel_pose(const pf_reel *reel, int frame)
 
 static float mean_turn(const pf_pose *from, const pf_pose *to)
 {
+    const float rounding = 1e-5f;
     float sum = 0;
-    for (int joint = 0; joint < from->joint_count; joint++)
-        sum += pf_quat_angle_between(pf_pose_get(from, joint).rotation,
-                                     pf_pose_get(to, joint).rotation);
-    return sum / (float)pf_max_int(from->joint_count, 1);
+    int turning = 0;
+    for (int joint = 0; joint < from->joint_count; joint++) {
+        float angle = pf_quat_angle_between(pf_pose_get(from, joint).rotation,
+                                            pf_pose_get(to, joint).rotation);
+        sum += angle;
+        turning += angle > rounding;
+    }
+    return sum / (float)pf_max_int(turning, 1);
 }
 
 /* Of the frames from `first` on, which are one clip's. False if memory runs out. */

@@ -4,8 +4,8 @@
 
 #include "math/vec3.h"
 
-/* A cut is a change this many times larger than is usual around it, and not a tiny one. */
-static const float cut_ratio = 5, least_cut = 1 * PF_DEGREE;
+/* A cut is a change this many times larger than is usual around it, and not a slow one. */
+static const float cut_ratio = 5, slowest_cut = 120 * PF_DEGREE; /* a second */
 static const double longest_burst = 0.04; /* seconds; quicker than any real movement */
 
 enum {
@@ -14,11 +14,11 @@ enum {
 };
 
 /* Usual is the median, so that other cuts nearby do not count. */
-static bool is_cut(const float *changes, int count, int frame)
+static bool is_cut(const float *changes, int count, int frame, double frames_a_second)
 {
     if (frame == count)
         return true;
-    if (changes[frame] < least_cut)
+    if (changes[frame] * frames_a_second < slowest_cut)
         return false;
     int first = pf_max_int(frame - SURROUNDINGS, 1),
         end = pf_min_int(frame + SURROUNDINGS + 1, count);
@@ -34,7 +34,7 @@ void pf_strays_mark(const float *changes, int count, double frames_a_second, boo
     int at_an_end = pf_max_int(inside, LONGEST_AT_AN_END);
     int first = 0, last = 0; /* cuts of the present burst */
     for (int frame = 1; frame <= count + 1; frame++) {
-        if (frame <= count && !is_cut(changes, count, frame))
+        if (frame <= count && !is_cut(changes, count, frame, frames_a_second))
             continue;
         if (frame > count || frame - last > at_an_end) {
             int longest = first == 0 || last == count ? at_an_end : inside;

@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-/* `changes[i]` is the joints' mean turn from frame i - 1 to frame i, in radians. Sets `stray` for
- * each stray frame, which is never all of them. */
+/* `changes[i]` is the mean turn, in radians, of the joints that turn from frame i - 1 to frame i.
+ * Sets `stray` for each stray frame, which is never all of them. */
 void pf_strays_mark(const float *changes, int count, double frames_a_second, bool *stray);
 
 #endif

@@ -56,7 +56,7 @@ static void copy_unknowns(pf_unknowns *to, const pf_unknowns *from)
 static pf_status run_rounds(training *with, int count, pf_error *error)
 {
     for (int round = 0; round < count; round++) {
-        float loss;
+        float loss = 0;
         if (!pf_draft_route(with->draft))
             return pf_fail_memory(error);
         pf_status status = pf_draft_descend(with->draft, with->plan.steps, 1, &loss, error);

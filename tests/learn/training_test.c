@@ -110,7 +110,10 @@ TEST(a_circling_limb_is_learned_as_a_loop)
     assert_ok(pf_draft_train(draft, &landmarks, NULL, &error));
     assert_true(pf_unknowns_init(&gradient, owner, draft));
     assert_near(loss_of(draft, &gradient) / draft->lesson->spread, 0, 0.02);
-    assert_same_point(draft->is.balls[0], draft->is.balls[draft->lesson->frames.count - 1], 0.05);
+    float angle = 0;
+    for (const pf_vec3 *ball = draft->is.balls; ball < draft->is.balls + COUNT - 1; ball++)
+        angle += atan2f(pf_vec3_cross(ball[0], ball[1]).z, pf_vec3_dot(ball[0], ball[1]));
+    assert_near(fabsf(angle), 2 * PF_PI, 0.2);
 }
 
 int main(void)

@@ -15,6 +15,8 @@ target_link_libraries(posefield_studio PUBLIC posefield PkgConfig::STUDIO PkgCon
 # Nothing calls this one, so each program has to link it directly.
 add_library(one_blas_thread OBJECT ${PROJECT_SOURCE_DIR}/src/app/one_blas_thread.c)
 target_link_libraries(posefield_studio INTERFACE $<TARGET_OBJECTS:one_blas_thread>)
+target_link_options(posefield_studio INTERFACE
+  $<$<PLATFORM_ID:Linux>:LINKER:--export-dynamic-symbol=openblas_num_threads_env>)
 add_dependencies(posefield_studio one_blas_thread)
 
 add_custom_target(programs)

@@ -11,7 +11,9 @@ target_compile_definitions(test_support PUBLIC PF_SOURCE_DIR="${PROJECT_SOURCE_D
                                                PF_BUILD_DIR="${PROJECT_BINARY_DIR}")
 target_link_libraries(test_support PUBLIC posefield_studio PkgConfig::CMOCKA PkgConfig::LAPACKE)
 
+# LeakSanitizer crashes on Mesa's thread-local storage if it intercepts that. Leak checks stay on.
 set(test_environment
+    ASAN_OPTIONS=intercept_tls_get_addr=0
     POSEFIELD_BUILD=${PROJECT_BINARY_DIR} POSEFIELD_SANITIZE=$<BOOL:${POSEFIELD_SANITIZE}>
     PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR} PYTHONDONTWRITEBYTECODE=1)
 

@@ -3,7 +3,9 @@
 #include "base/number.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -93,8 +95,36 @@ void pf_text_floats(pf_text *text, const float *values, int count, const char *s
     }
 }
 
+bool pf_is_utf8(const char *string)
+{
+    while (*string && !(*string & 0x80))
+        string++;
+    if (!*string)
+        return true;
+    iconv_t decoder = iconv_open("WCHAR_T", "UTF-8");
+    if ((intptr_t)decoder == -1)
+        return false;
+    char *next = (char *)string, decoded[256];
+    size_t left = strlen(string), result;
+    do
+        result = iconv(decoder, &next, &left, &(char *){decoded}, &(size_t){sizeof decoded});
+    while (result == (size_t)-1 && errno == E2BIG);
+    iconv_close(decoder);
+    return left == 0;
+}
+
+/* What was written so far is of no use now, so its room holds the string for the message. */
+static void fail_on_encoding(pf_text *text, const char *string)
+{
+    text->size = 0;
+    pf_text_format(text, "%s", string);
+    text->failure = text->failure ? text->failure : EILSEQ;
+}
+
 void pf_text_quote(pf_text *text, const char *string)
 {
+    if (!pf_is_utf8(string))
+        fail_on_encoding(text, string);
     pf_text_add(text, "\"");
     while (*string) {
         size_t plain = 0;
@@ -117,6 +147,9 @@ pf_status pf_text_flush(pf_text *text, pf_error *error)
         if (!text->failure && fflush(text->stream) != 0)
             text->failure = errno;
     }
+    if (text->failure == EILSEQ)
+        return pf_fail(error, PF_INVALID, "cannot write \"%s\", which is not UTF-8; rename it",
+                       text->bytes);
     if (text->failure == ENOMEM)
         return pf_fail_memory(error);
     return text->failure ? pf_fail(error, PF_IO, "cannot write: %s", strerror(text->failure))

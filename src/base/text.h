@@ -21,7 +21,9 @@ void pf_text_float(pf_text *text, float value);
 void pf_text_double(pf_text *text, double value);
 void pf_text_floats(pf_text *text, const float *values, int count, const char *separator);
 
-/* A JSON string, with its quotes. */
+bool pf_is_utf8(const char *string);
+
+/* A JSON string, with its quotes. It is a failure if the string is not UTF-8. */
 void pf_text_quote(pf_text *text, const char *string);
 
 /* Sends what is left to the stream, if there is one, and reports any failure so far. */

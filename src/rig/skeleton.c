@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/shared.h"
+#include "base/text.h"
 #include "math/transform.h"
 
 #include <stdio.h>
@@ -65,6 +66,10 @@ static pf_status check_joint(const pf_joint *joint, int index, pf_error *error)
 {
     if (joint->parent < -1 || joint->parent >= index)
         return pf_fail(error, PF_INVALID, "joint \"%s\" comes before its parent", joint->name);
+    if (!pf_is_utf8(joint->name))
+        return pf_fail(error, PF_INVALID,
+                       "the name of joint %d, \"%s\", is not UTF-8; save the file as UTF-8", index,
+                       joint->name);
     pf_transform rest = joint->rest;
     if (!pf_vec3_is_finite(rest.translation) || !pf_vec3_is_finite(rest.scale) ||
         !isfinite(pf_quat_dot(rest.rotation, rest.rotation)))

@@ -116,6 +116,25 @@ TEST(a_scene_without_its_character_keeps_its_keys_and_paths_in_another_folder)
     pf_scene_destroy(scene);
 }
 
+TEST(a_path_or_a_name_that_is_not_utf8_is_refused_rather_than_saved_unreadable)
+{
+    const char *rig = "HIERARCHY\nROOT H%sfte { OFFSET 0 0 0 CHANNELS 1 Xrotation "
+                      "}\nMOTION\nFrames: 1\nFrame Time: 1\n0\n";
+    char text[200];
+    pf_scene *scene;
+    pf_error error;
+    snprintf(text, sizeof text, rig, "\xFC");
+    assert_int_equal(pf_scene_load(scratch_file("latin.bvh", text), NULL, &scene, &error),
+                     PF_INVALID);
+    assert_contains(error.message, "save the file as UTF-8");
+    snprintf(text, sizeof text, rig, "\xC3\xBC");
+    scene = scene_from_file(scratch_file("caf\xE9.bvh", text));
+    assert_int_equal(pf_scene_save(scene, scratch_path("cafe.posefield"), &error), PF_INVALID);
+    assert_contains(error.message, "\"caf\xE9.bvh\", which is not UTF-8");
+    assert_null(fopen(scratch_path("cafe.posefield"), "r"));
+    pf_scene_destroy(scene);
+}
+
 TEST(shapes_as_keys_blend_a_polyline_and_survive_saving)
 {
     scratch_file("small.txt", "3\n0 0\n1 0\n0 1\n");
@@ -144,6 +163,7 @@ int main(void)
         cmocka_unit_test(a_child_may_be_listed_first_and_twins_are_numbered),
         cmocka_unit_test(unknown_fields_and_missing_joints_are_reported_and_kept),
         cmocka_unit_test(a_scene_without_its_character_keeps_its_keys_and_paths_in_another_folder),
+        cmocka_unit_test(a_path_or_a_name_that_is_not_utf8_is_refused_rather_than_saved_unreadable),
         cmocka_unit_test(shapes_as_keys_blend_a_polyline_and_survive_saving),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -72,8 +72,8 @@ static void write_sides(pf_json_writer *writer, const char *key, float min, floa
 static void write_limits(pf_json_writer *writer, const pf_scene *scene)
 {
     pf_json_begin(writer, "limits", '[');
-    for (const pf_limit *limit = scene->limits; limit < scene->limits + scene->limit_count;
-         limit++) {
+    for (int i = 0; i < scene->limit_count; i++) {
+        const pf_limit *limit = &scene->limits[i];
         pf_json_begin_line(writer, NULL, '{');
         pf_json_put_string(writer, "joint", limit->joint.name);
         for (int channel = 0; channel < PF_WAVE_CHANNEL_COUNT; channel++)

@@ -112,7 +112,8 @@ void pf_write_key_pose(pf_json_writer *writer, const char *key, const pf_key_pos
     if (!pose || pose->count == 0)
         return;
     pf_json_begin(writer, key, '{');
-    for (const pf_joint_pose *joint = pose->joints; joint < pose->joints + pose->count; joint++) {
+    for (int i = 0; i < pose->count; i++) {
+        const pf_joint_pose *joint = &pose->joints[i];
         pf_json_begin_line(writer, joint->name, '{');
         write_channels(writer, "scale", joint->local, joint->channels);
         if (joint->channels & 1u << PF_WEIGHTS)

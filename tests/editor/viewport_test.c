@@ -260,7 +260,7 @@ TEST(labels_cover_neither_each_other_nor_a_marker)
                         .clearance = 6};
     pf_rect rect;
     for (int i = 0; i < PF_COUNT(markers); i++)
-        pf_labels_place(&labels, markers[i], (pf_point){60, 17}, &rect);
+        pf_labels_place(&labels, markers[i], (pf_point){60, 17}, 0, &rect);
     assert_true(labels.count >= 25);
     for (int i = 0; i < labels.count; i++) {
         for (int j = 0; j < i; j++)

@@ -138,7 +138,7 @@ static void draw_caption(pf_draw_list *draw, const pf_board *board, int key, pf_
 {
     float width = caption_width(board, key, point);
     pf_point middle = {point.x, point.y + PF_MARKER_RADIUS + 2 + caption_height / 2};
-    if (width >= smallest_side)
+    if (width >= smallest_side && room_round(board, key, point) >= smallest_side)
         pf_draw_text(draw, pf_rect_around(middle, width, caption_height),
                      board->control->keys[key].name, PF_FACE_SMALL | PF_ALIGN_CENTER,
                      board->control->keys[key].muted ? PF_COLOR_FAINT : PF_COLOR_TEXT);

@@ -10,9 +10,9 @@ static void record_button(pf_viewport *viewport, pf_rect rect)
 {
     const pf_viewport_action *arm = pf_viewport_action_find("record.arm");
     pf_ui *ui = viewport->ui;
-    const char *label = pf_viewport_is_recording(viewport) ? "Finish the take"
-                        : pf_viewport_is_armed(viewport)   ? "Armed: grab the ball"
-                                                           : "Arm recording";
+    const char *label = viewport->recorder.phase >= PF_RECORDER_COUNTING ? "Finish the take"
+                        : pf_viewport_is_armed(viewport)                 ? "Armed: grab the ball"
+                                                                         : "Arm recording";
     bool clicked = pf_viewport_is_armed(viewport) ? pf_ui_button(ui, rect, label)
                                                   : pf_ui_primary_button(ui, rect, label);
     pf_ui_tooltip(ui, "The take starts when you grab the ball and ends when you let go (Ctrl+R)");

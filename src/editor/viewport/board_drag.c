@@ -39,7 +39,8 @@ static void follow(pf_drag *drag, const pf_board *board, const pf_event *event)
 static void follow_events(pf_viewport *viewport, const pf_board *board)
 {
     const pf_ui *ui = viewport->ui;
-    for (const pf_event *event = ui->events; event < ui->events + ui->event_count; event++) {
+    for (int i = 0; i < ui->event_count; i++) {
+        const pf_event *event = &ui->events[i];
         if (event->kind != PF_EVENT_MOVE && event->kind != PF_EVENT_SCROLL)
             continue;
         follow(&viewport->drag, board, event);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 static const float label_height = 17, label_padding = 4, widest_name = 130;
-static const float weight_width = 29;
+static const float weight_width = 31;
 static const pf_color other_ball_color = 0x9c8689ffU, pad_ball_color = 0xeb8f85ffU;
 
 typedef struct marker_layout {
@@ -66,37 +66,70 @@ static void draw_marker(pf_draw_list *draw, pf_point point, const pf_key *key, f
 }
 
 /* The weight has a fixed width, so that labels stay put while the ball moves. */
-static void draw_label(pf_draw_list *draw, pf_labels *labels, const marker_layout *layout,
-                       const pf_key *key, int index, bool selected)
+static pf_point label_size(const pf_draw_list *draw, const pf_key *key)
 {
     float name_width = pf_min(pf_draw_text_width(draw, key->name, PF_FACE_SMALL) + 1, widest_name);
-    pf_point size = {name_width + weight_width + 2 * label_padding + 2, label_height};
-    pf_rect rect;
-    if (!pf_labels_place(labels, layout->points[index], size, &rect))
-        return;
-    float weight = layout->weights[index];
+    return (pf_point){name_width + weight_width + 2 * label_padding, label_height};
+}
+
+static void draw_leader(pf_draw_list *draw, pf_point marker, pf_rect label)
+{
+    pf_point end = {pf_clamp(marker.x, label.x, label.x + label.width),
+                    pf_clamp(marker.y, label.y, label.y + label.height)};
+    pf_draw_line(draw, pf_point_add_scaled(marker, pf_point_towards(marker, end), PF_MARKER_RADIUS),
+                 end, 1, pf_color_fade(PF_COLOR_MARKER, 0.45f));
+}
+
+static void draw_label(pf_draw_list *draw, pf_rect rect, const pf_key *key, float weight,
+                       bool selected)
+{
     char percent[16] = "off";
     if (!key->muted)
         snprintf(percent, sizeof percent, "%ld%%", lroundf(100 * pf_clamp(weight, -9.99f, 9.99f)));
     pf_draw_rect(draw, rect, PF_RADIUS,
                  selected ? pf_color_fade(PF_COLOR_SELECTED, 0.9f) : PF_COLOR_PLATE);
     rect = pf_rect_inset(rect, label_padding, 0);
-    pf_draw_text(draw, pf_cut_left(&rect, name_width), key->name, PF_FACE_SMALL,
-                 key->muted ? PF_COLOR_DIM : PF_COLOR_TEXT);
+    pf_draw_text(draw, pf_cut_left(&rect, rect.width - weight_width + 0.5f), key->name,
+                 PF_FACE_SMALL, key->muted ? PF_COLOR_DIM : PF_COLOR_TEXT);
     pf_draw_text(draw, rect, percent, PF_FACE_SMALL | PF_ALIGN_RIGHT,
                  pf_color_mix(PF_COLOR_DIM, PF_COLOR_MARKER, pf_clamp(3 * weight, 0, 1)));
 }
 
-static void draw_labels(pf_viewport *viewport, const pf_board *board, const marker_layout *layout)
+/* Labels that find no room beside their marker go further out, on a line, or wait for the
+ * pointer. */
+static void draw_labels(pf_viewport *viewport, const pf_board *board, const marker_layout *layout,
+                        int lit_key)
 {
+    const int farthest = 4;
+    pf_draw_list *draw = &viewport->ui->draw;
     const pf_control *control = board->control;
     pf_labels labels = {.bounds = board->lens.rect,
                         .markers = layout->points,
                         .marker_count = control->key_count,
-                        .clearance = PF_BALL_RADIUS + 1};
-    for (int key = 0; key < control->key_count; key++)
-        draw_label(&viewport->ui->draw, &labels, layout, &control->keys[key], key,
-                   key == viewport->session->selection.key);
+                        .clearance = PF_BALL_RADIUS - 1};
+    bool placed[PF_MAX_KEYS] = {false};
+    int last_step = control->key_count <= PF_MAX_LABELS / 2 ? farthest : 0;
+    for (int steps = 0; steps <= last_step; steps++) {
+        for (int key = 0; key < control->key_count; key++) {
+            pf_rect rect;
+            if (placed[key] ||
+                !pf_labels_place(&labels, layout->points[key],
+                                 label_size(draw, &control->keys[key]), steps, &rect))
+                continue;
+            placed[key] = true;
+            if (steps > 0)
+                draw_leader(draw, layout->points[key], rect);
+            draw_label(draw, rect, &control->keys[key], layout->weights[key],
+                       key == viewport->session->selection.key);
+        }
+    }
+    if (lit_key < 0 || lit_key >= control->key_count || placed[lit_key])
+        return;
+    pf_point above =
+        pf_point_add_scaled(layout->points[lit_key], (pf_point){0, -1}, label_height + 2);
+    pf_point size = label_size(draw, &control->keys[lit_key]);
+    draw_label(draw, pf_rect_around(above, size.x, size.y), &control->keys[lit_key],
+               layout->weights[lit_key], true);
 }
 
 void pf_board_draw_markers(pf_viewport *viewport, const pf_board *board, pf_drag lit)
@@ -117,7 +150,7 @@ void pf_board_draw_markers(pf_viewport *viewport, const pf_board *board, pf_drag
                     lit.kind == PF_DRAG_MARKER && lit.item == key);
     }
     if (!board->is_pad)
-        draw_labels(viewport, board, &layout);
+        draw_labels(viewport, board, &layout, lit.kind == PF_DRAG_MARKER ? lit.item : -1);
 }
 
 static void draw_control_name(pf_draw_list *draw, pf_point ball, const char *name)

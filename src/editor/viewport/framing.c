@@ -30,10 +30,11 @@ static void include_box(extent *all, const pf_lens *lens, pf_box box)
 static void include_character(extent *all, const pf_lens *lens, const pf_shown *shown)
 {
     const pf_character *character = shown->scene->character;
-    for (const pf_mesh *mesh = character->meshes; mesh < character->meshes + character->mesh_count;
-         mesh++)
-        if (!pf_scene_mesh_is_hidden(shown->scene, mesh))
-            include_box(all, lens, pf_mesh_bounds(character, mesh, shown->pose, shown->model));
+    for (int i = 0; i < character->mesh_count; i++)
+        if (!pf_scene_mesh_is_hidden(shown->scene, &character->meshes[i]))
+            include_box(
+                all, lens,
+                pf_mesh_bounds(character, &character->meshes[i], shown->pose, shown->model));
     if (pf_box_is_empty(all->world))
         include_box(all, lens, pf_drawn_bounds(shown->scene, shown->pose, shown->model));
 }

@@ -27,17 +27,23 @@ static bool is_free(const pf_labels *labels, pf_rect rect)
     return true;
 }
 
-bool pf_labels_place(pf_labels *labels, pf_point marker, pf_point size, pf_rect *place)
+static bool try_side(pf_labels *labels, pf_point marker, pf_point size, pf_point side, float gap,
+                     pf_rect *place)
 {
-    float gap = labels->clearance + 1;
-    for (int i = 0; labels->count < PF_MAX_LABELS && i < PF_COUNT(sides); i++) {
-        pf_point center = {marker.x + sides[i].x * (gap + size.x / 2),
-                           marker.y + sides[i].y * (gap + size.y / 2)};
-        *place = pf_rect_around(center, size.x, size.y);
-        if (is_free(labels, *place)) {
-            labels->placed[labels->count++] = *place;
+    pf_point center = {marker.x + side.x * (gap + size.x / 2),
+                       marker.y + side.y * (gap + size.y / 2)};
+    *place = pf_rect_around(center, size.x, size.y);
+    if (!is_free(labels, *place))
+        return false;
+    labels->placed[labels->count++] = *place;
+    return true;
+}
+
+bool pf_labels_place(pf_labels *labels, pf_point marker, pf_point size, int steps, pf_rect *place)
+{
+    float gap = labels->clearance + 1 + (float)steps * size.y;
+    for (int i = 0; labels->count < PF_MAX_LABELS && i < PF_COUNT(sides); i++)
+        if (try_side(labels, marker, size, sides[i], gap, place))
             return true;
-        }
-    }
     return false;
 }

@@ -18,7 +18,7 @@ typedef struct pf_labels {
     pf_rect placed[PF_MAX_LABELS];
 } pf_labels;
 
-/* False if there is no room near the marker. */
-bool pf_labels_place(pf_labels *labels, pf_point marker, pf_point size, pf_rect *place);
+/* Looks for room that many label heights away from the marker; false if there is none. */
+bool pf_labels_place(pf_labels *labels, pf_point marker, pf_point size, int steps, pf_rect *place);
 
 #endif

@@ -82,9 +82,9 @@ void pf_viewport_begin(pf_viewport *viewport)
     if (viewport->documents != viewport->session->documents)
         greet_document(viewport);
     pf_recorder_advance(recorder, ui->time);
-    for (const pf_event *event = ui->events; event < ui->events + ui->event_count; event++)
-        if (event->kind == PF_EVENT_GAMEPAD)
-            pf_gamepad_perform(recorder, viewport->stick_controls, event);
+    for (int i = 0; i < ui->event_count; i++)
+        if (ui->events[i].kind == PF_EVENT_GAMEPAD)
+            pf_gamepad_perform(recorder, viewport->stick_controls, &ui->events[i]);
     if (ui->event_count > 0)
         return;
     drop_lost_drag(viewport);

@@ -200,7 +200,8 @@ class PerformingTest(WindowTest, peers.PeerTest):
         self.window.click(offset(fields[:2], 40, 8))
         self.window.type(name)
         self.window.key("Return")
-        self.window.click(offset(spots(self.window.settle().crop(left_side), CLIP_ICON, 1, 25)[0], 30, 0))
+        icon = spots(self.window.settle().crop(left_side), CLIP_ICON, 1, spread=25)[0]
+        self.window.click(offset(icon, 30, 0))
 
     def pose_five_keys(self):
         self.window.key("ctrl+k")
@@ -228,6 +229,10 @@ class PerformingTest(WindowTest, peers.PeerTest):
         self.window.drag([offset(neck, 15, -35), offset(neck, 15 + pixels, -35)])
         self.window.key("ctrl+k", "q", "alt+d")
 
+    def last_head_turn(self, scene):
+        joints = self.sample(scene, "--time", 1000)[0]["joints"]
+        return next(joint["rotation"] for joint in joints if joint["name"] == "head")
+
     def test_the_knight_becomes_a_puppet_that_three_js_plays(self):
         self.edit(shutil.copy(corpus("gltf/KayKit_Knight.glb"), self.folder))
         by_ik, from_clip, turned = self.pose_five_keys()
@@ -249,13 +254,13 @@ class PerformingTest(WindowTest, peers.PeerTest):
         self.assert_close(mirrored["hand.l"], (-x, y, z), 0.01, "the mirrored hand")
         clip = positions(self.sample("knight.posefield", "--clip", "Cheer", "--time", 0.6)[0])
         self.assert_close(cheering["hand.r"], clip["hand.r"], 1e-4, "the hand from the clip")
-        last_heads = [next(joint["rotation"] for joint in self.sample(name, "--time", 1000)[0]["joints"]
-                           if joint["name"] == "head") for name in ("before.posefield", "knight.posefield")]
-        self.assertGreater(math.dist(*last_heads), 0.1)
+        self.assertGreater(math.dist(self.last_head_turn("before.posefield"),
+                                     self.last_head_turn("knight.posefield")), 0.1)
 
         ours = self.sample("knight.posefield", "--fps", 10, "--bounds")
         self.assert_valid(self.folder / "knight.glb")
-        theirs, = peers.play((self.folder / "knight.glb", "knight", [line["time"] for line in ours]))
+        times = [line["time"] for line in ours]
+        theirs = peers.play((self.folder / "knight.glb", "knight", times))[0]
         self.assert_same_frames(ours, theirs, 0.004)
 
 

@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+static const pf_editor_desc plain;
+
 typedef struct dragging {
     desk at;
     pf_point center;
@@ -47,7 +49,7 @@ static void time_knight(const char *corpus)
 {
     char path[PF_TEXT_CAPACITY];
     snprintf(path, sizeof path, "%s/gltf/KayKit_Knight.glb", corpus);
-    dragging knight = {.at = desk_open((pf_editor_desc){0}, path)};
+    dragging knight = {.at = desk_open(plain, path)};
     pf_session *session = knight.at.session;
     desk_key(&knight.at, 'K', PF_CTRL);
     for (int i = 1; i < 5; i++) {
@@ -61,7 +63,7 @@ static void time_knight(const char *corpus)
 
 void bench_editor(void *scratch __attribute__((unused)))
 {
-    dragging teddy = {.at = desk_open((pf_editor_desc){0}, DESK_TEDDY)};
+    dragging teddy = {.at = desk_open(plain, DESK_TEDDY)};
     time_frames("teddy", &teddy);
     const char *corpus = getenv("POSEFIELD_CORPUS");
     if (corpus)

@@ -6,6 +6,7 @@
 #include "learn/ground.h"
 #include "learn/learn.h"
 #include "math/transform.h"
+#include "perform/planting.h"
 #include "rig/kinematics.h"
 
 #include <stdio.h>
@@ -56,29 +57,32 @@ static pf_status cut_reel(const pf_scene *scene, const pf_learn_options *options
     return pf_reel_cut(reel, reel, error);
 }
 
-/* Round the rest pose's skin and every key's joints, in upright space. */
-static pf_box stage_of(const pf_character *character, const pf_puppet *puppet, pf_mat4 *model)
+/* Round the rest pose's skin and every key's joints where the take starts, in upright space. */
+static pf_box stage_of(const pf_reel *reel, const pf_puppet *puppet, pf_mat4 *model)
 {
-    const pf_skeleton *skeleton = &character->skeleton;
-    pf_box box = pf_box_empty();
-    if (character->mesh_count > 0) {
-        box = pf_box_include(box, pf_quat_rotate(character->to_y_up, character->rest_bounds.min));
-        box = pf_box_include(box, pf_quat_rotate(character->to_y_up, character->rest_bounds.max));
+    const pf_character *character = reel->character;
+    pf_transform start =
+        pf_transform_compose((pf_transform){{0, 0, 0}, character->to_y_up, {1, 1, 1}},
+                             pf_travel_transform(character, reel->frames[0].place));
+    pf_box box = pf_box_empty(), skin = character->rest_bounds;
+    for (int corner = 0; character->mesh_count > 0 && corner < 8; corner++) {
+        pf_vec3 point = {corner & 1 ? skin.max.x : skin.min.x, corner & 2 ? skin.max.y : skin.min.y,
+                         corner & 4 ? skin.max.z : skin.min.z};
+        box = pf_box_include(box, pf_transform_point(start, point));
     }
     for (int key = 0; key < puppet->key_count; key++) {
-        pf_skeleton_model_matrices(skeleton, puppet->poses[key], model);
-        for (int joint = 0; joint < skeleton->joint_count; joint++)
-            box = pf_box_include(
-                box, pf_quat_rotate(character->to_y_up, pf_mat4_column(&model[joint], 3)));
+        pf_skeleton_model_matrices(&character->skeleton, puppet->poses[key], model);
+        for (int joint = 0; joint < character->skeleton.joint_count; joint++)
+            box = pf_box_include(box, pf_transform_point(start, pf_mat4_column(&model[joint], 3)));
     }
     return box;
 }
 
 /* Upright, to the right of the character as seen from the front, and clear of the ground. */
-static pf_transform space_beside(const pf_character *character, const pf_puppet *puppet,
-                                 pf_mat4 *model)
+static pf_transform space_beside(const pf_reel *reel, const pf_puppet *puppet, pf_mat4 *model)
 {
-    pf_box stage = stage_of(character, puppet, model);
+    const pf_character *character = reel->character;
+    pf_box stage = stage_of(reel, puppet, model);
     pf_box pad =
         pf_layout_box((pf_layout){puppet->dimensions, puppet->key_count, puppet->markers}, 0);
     float scale = layout_width * character->size, gap = clearance * character->size;
@@ -128,7 +132,7 @@ static bool add_puppet(pf_scene *scene, pf_reel *reel, const pf_puppet *puppet)
     pf_control *control = name ? pf_scene_append_control(scene, name, puppet->dimensions) : NULL;
     if (!model || !control)
         return false;
-    control->space = space_beside(scene->character, puppet, model);
+    control->space = space_beside(reel, puppet, model);
     return add_keys(scene, control, puppet) &&
            pf_scene_append_take(scene, control, "learned", puppet->path) && set_travel(scene, reel);
 }

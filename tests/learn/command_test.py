@@ -83,6 +83,8 @@ class LearnTest(ProgramTest):
             self.assert_good_puppet(control, 60)
             world = channel(self.played, "position") - channel(self.source, "position")
             self.assertLess(np.linalg.norm(world, axis=2).mean(), 0.1)
+            beside = np.subtract(control["space"]["translation"], self.source[0]["joints"][0]["position"])
+            self.assertTrue(5 < beside[0] < 15 and abs(beside[2]) < 3, beside)
             for key in control["keys"]:
                 hips = key["pose"]["hips"]
                 np.testing.assert_allclose(hips["translation"], [0, 6, 0], atol=0.21)

@@ -8,6 +8,7 @@
 #define MENU_BAR_HEIGHT 30.0f
 #define HELP_LINE_HEIGHT 24.0f
 #define TOOLBOX_WIDTH 38.0f
+#define NARROW_WINDOW 1000.0f /* starts without the left dock */
 #define SMALLEST_DOCK 120.0f
 
 static const struct {
@@ -41,6 +42,7 @@ static const struct {
 void pf_layout_reset(pf_editor *editor)
 {
     editor->pad_width = 320;
+    editor->is_fitted = false;
     editor->docks[PF_DOCK_LEFT] = (pf_dock){.size = 216, .panel = PF_PANEL_OUTLINER};
     editor->docks[PF_DOCK_RIGHT] = (pf_dock){.size = 324, .panel = PF_PANEL_CHANNELS};
     editor->docks[PF_DOCK_BOTTOM] = (pf_dock){.size = 250, .panel = PF_PANEL_GRAPH, .closed = true};
@@ -163,6 +165,9 @@ static pf_rect cut_with_seam(pf_rect (*cut)(pf_rect *rect, float size), pf_rect 
 void pf_layout_make(pf_editor *editor)
 {
     pf_rect room = {0, 0, editor->ui.draw.width, editor->ui.draw.height};
+    if (!editor->is_fitted && room.width < NARROW_WINDOW)
+        editor->docks[PF_DOCK_LEFT].closed = true;
+    editor->is_fitted = true;
     pf_channel_box_follow(editor);
     pf_menu_bar(editor, cut_with_seam(pf_cut_top, &room, MENU_BAR_HEIGHT));
     pf_rect help_line = cut_with_seam(pf_cut_bottom, &room, HELP_LINE_HEIGHT);

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#define FIRST_EXAMPLE "teddy-dance.posefield"
 #define BANNER_HEIGHT 30.0f
 #define ALERT_SECONDS 10.0
 #define RESULT_SECONDS 5.0
@@ -24,21 +25,23 @@ enum {
 static int make_banner(pf_ui *ui, pf_rect *room, banner shown)
 {
     float buttons_width = 0;
-    for (int i = 0; i < PF_COUNT(shown.buttons) && shown.buttons[i]; i++)
-        buttons_width += pf_ui_button_width(ui, shown.buttons[i]) + PF_GAP;
+    for (int i = 0; i < PF_COUNT(shown.buttons); i++)
+        buttons_width += shown.buttons[i] ? pf_ui_button_width(ui, shown.buttons[i]) + PF_GAP : 0;
     pf_rect text = pf_rect_inset(*room, PF_PADDING + 2, (BANNER_HEIGHT - PF_LINE_HEIGHT) / 2);
     pf_cut_right(&text, buttons_width);
     float height =
         pf_draw_paragraph(&ui->draw, text, shown.text, 0) + BANNER_HEIGHT - PF_LINE_HEIGHT;
-    pf_rect rect = pf_cut_top(room, fminf(height, 3 * BANNER_HEIGHT));
+    pf_rect rect = pf_cut_top(room, fminf(height, room->height / 2));
     pf_rect outer = pf_draw_clip(&ui->draw, rect);
     pf_draw_rect(&ui->draw, rect, 0, pf_color_mix(PF_COLOR_BAR, shown.color, 0.16f));
     pf_draw_paragraph(&ui->draw, text, shown.text, PF_COLOR_TEXT);
     pf_rect row = pf_rect_around(pf_rect_center(rect), rect.width - 2 * PF_GAP, PF_ROW_HEIGHT);
     int pressed = NO_BUTTON;
     pf_ui_push(ui, shown.name, 0);
-    for (int i = 0; i < PF_COUNT(shown.buttons) && shown.buttons[i]; i++) {
+    for (int i = 0; i < PF_COUNT(shown.buttons); i++) {
         const char *label = shown.buttons[i];
+        if (!label)
+            continue;
         if (pf_ui_button(ui, pf_cut_right(&row, pf_ui_button_width(ui, label)), label))
             pressed = i;
         pf_cut_right(&row, PF_GAP);
@@ -75,6 +78,8 @@ static const char *next_step(const pf_session *session)
 {
     int selected = session->selection.control;
     const pf_control *control = selected >= 0 ? &session->scene->controls[selected] : NULL;
+    if (!control && pf_scene_has_performance(session->scene))
+        return "Alt+V plays. Click a joint and turn it (E); S then sets a time key.";
     if (!control || control->key_count == 0)
         return "Click a joint and turn it (E). Ctrl+K then pins the pose to a marker.";
     if (control->key_count == 1)
@@ -92,16 +97,21 @@ static void show_hint(pf_editor *editor, pf_rect *room)
         return;
     enum {
         HIDE,
+        EXAMPLE,
         OPEN
     };
+    int example = PF_FIND_NAMED(editor->examples.entries, editor->examples.count, FIRST_EXAMPLE);
     banner hint = {"hint", next_step(session), PF_COLOR_ACCENT, {"Hide Hints"}};
     if (is_blank) {
-        hint.text = "Open or drop in a character, or try the Examples menu.";
+        hint.text = "Open a character, or drop one in.";
+        hint.buttons[EXAMPLE] = example >= 0 ? "Try the Teddy" : NULL;
         hint.buttons[OPEN] = "Open…";
     }
     int pressed = make_banner(&editor->ui, room, hint);
     editor->hid_hint |= pressed == HIDE;
     editor->shows_hint = pressed != HIDE;
+    if (pressed == EXAMPLE)
+        pf_editor_open_example(editor, example);
     if (pressed == OPEN)
         pf_action_run(editor, "file.open");
 }

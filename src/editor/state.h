@@ -56,6 +56,7 @@ struct pf_editor {
 
     pf_dock docks[PF_DOCK_COUNT];
     float pad_width;  /* it needs more room than the outliner, whose dock it shares */
+    bool is_fitted;   /* to the window's size */
     const char *help; /* set by the panel under the pointer */
     pf_alert alert;
     bool shows_hint, hid_hint, postponed_recovery;

@@ -80,6 +80,15 @@ pf_rect pf_column_row(pf_column *column, float height)
     return row;
 }
 
+bool pf_column_skip(pf_column *column, float height)
+{
+    float top = column->next.y - column->view.y;
+    bool hidden = top + height < 0 || top > column->view.height;
+    if (hidden)
+        pf_column_row(column, height);
+    return hidden;
+}
+
 pf_rect pf_column_labelled(pf_column *column, const char *label)
 {
     pf_rect row = pf_column_row(column, PF_ROW_HEIGHT);

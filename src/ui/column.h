@@ -19,6 +19,9 @@ void pf_column_end(pf_column *column);
 /* The next row, with a gap after it. */
 pf_rect pf_column_row(pf_column *column, float height);
 
+/* If the next row cannot be seen, passes over it and is true. */
+bool pf_column_skip(pf_column *column, float height);
+
 /* Draws a label and returns the rest of its row. */
 pf_rect pf_column_labelled(pf_column *column, const char *label);
 void pf_column_heading(pf_column *column, const char *title);

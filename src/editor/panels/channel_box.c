@@ -4,6 +4,7 @@
 #include "editor/state.h"
 
 #include "base/number.h"
+#include "commands/call.h"
 
 #include <string.h>
 
@@ -132,7 +133,8 @@ static void clip_section(pf_editor *editor, pf_column *column)
 {
     pf_session *session = editor->session;
     const pf_scene *scene = session->scene;
-    int chosen = session->selection.clip;
+    const char *name = pf_selected_name(session, PF_TYPE_CLIP, -1);
+    int chosen = name ? PF_FIND_NAMED(scene->clips, scene->clip_count, name) : -1;
     if (scene->clip_count == 0)
         return;
     pf_column_heading(column, "Clip");
@@ -193,6 +195,7 @@ void pf_channel_box_panel(pf_editor *editor, pf_rect rect)
     for (pf_subject subject = 0; subject < PF_SUBJECT_COUNT; subject++)
         if (subject != first)
             make_section(editor, &column, subject);
+    pf_morph_section(editor, &column);
     scene_section(editor, &column);
     pf_column_end(&column);
 }

@@ -36,11 +36,21 @@ static void set_channel(pf_session *session, const char *letter, int axis, pf_ve
                         pf_vec3_get(values, axis));
 }
 
+/* The character's size in the units of a joint's translation, which its ancestors scale. */
+static float local_size(const pf_character *character, int joint)
+{
+    const pf_joint *joints = character->skeleton.joints;
+    float size = character->size;
+    for (int above = joints[joint].parent; above >= 0; above = joints[above].parent)
+        size /= fabsf(joints[above].rest.scale.x);
+    return isnormal(size) ? size : character->size;
+}
+
 static void transform_rows(pf_editor *editor, pf_column *column, pf_transform local)
 {
     pf_session *session = editor->session;
     pf_vec3 *angles = &editor->channel_box.angles;
-    double step = session->scene->character->size * SIZES_A_POINT;
+    double step = local_size(session->scene->character, pf_lead_joint(session)) * SIZES_A_POINT;
     int axis = pf_vector_row(column, "Translate", 3, step, &local.translation);
     set_channel(session, "t", axis, local.translation);
 
@@ -58,21 +68,35 @@ static void transform_rows(pf_editor *editor, pf_column *column, pf_transform lo
     set_channel(session, "s", axis, local.scale);
 }
 
-static void morph_rows(pf_editor *editor, pf_column *column, const pf_joint *joint,
-                       const pf_pose *pose)
+static void morph_rows(pf_editor *editor, pf_column *column, const pf_joint *joint)
 {
-    if (joint->weight_count > 0)
-        pf_column_heading(column, "Morph Targets");
+    pf_ui *ui = &editor->ui;
+    char title[sizeof(pf_label)];
+    snprintf(title, sizeof title, "Morph Targets of %s", joint->name);
+    pf_column_heading(column, title);
+    pf_ui_push(ui, joint->name, 0);
     for (int i = 0; i < joint->weight_count; i++) {
-        char numbered[sizeof(pf_label)];
-        snprintf(numbered, sizeof numbered, "Target %d", i);
+        if (pf_column_skip(column, PF_ROW_HEIGHT))
+            continue;
+        const pf_pose *pose = edited_pose(editor);
+        snprintf(title, sizeof title, "Target %d", i);
         const char *name =
-            joint->weight_names && joint->weight_names[i] ? joint->weight_names[i] : numbered;
-        double weight = pf_pose_get_weight(pose, joint->first_weight + i);
-        if (pf_ui_slider(&editor->ui, pf_column_labelled(column, name), numbered, 0, 1, &weight))
-            pf_session_drag(editor->session, "pose.weight %d %f", i, weight);
-        pf_ui_tooltip(&editor->ui, name);
+            joint->weight_names && joint->weight_names[i] ? joint->weight_names[i] : title;
+        double weight = pose ? pf_pose_get_weight(pose, joint->first_weight + i) : 0;
+        if (pf_ui_slider(ui, pf_column_labelled(column, name), title, 0, 1, &weight))
+            pf_session_drag(editor->session, "pose.weight %d %f joint=%q", i, weight, joint->name);
+        pf_ui_tooltip(ui, name);
     }
+    pf_ui_pop(ui);
+}
+
+/* A click on a face selects its bone, not the mesh that morphs, so all of them are listed. */
+void pf_morph_section(pf_editor *editor, pf_column *column)
+{
+    const pf_skeleton *skeleton = &editor->session->scene->character->skeleton;
+    for (int i = 0; skeleton->weight_count > 0 && i < skeleton->joint_count; i++)
+        if (skeleton->joints[i].weight_count > 0 && i != pf_lead_joint(editor->session))
+            morph_rows(editor, column, &skeleton->joints[i]);
 }
 
 static void set_limit(pf_session *session, pf_wave_channel channel, float low, float high)
@@ -111,7 +135,7 @@ static void limit_row(pf_editor *editor, pf_column *column, const pf_joint_range
                       pf_wave_channel channel)
 {
     pf_ui *ui = &editor->ui;
-    float size = editor->session->scene->character->size;
+    float size = local_size(editor->session->scene->character, pf_lead_joint(editor->session));
     bool turns = channel < PF_TRANSLATE_X;
     float first = turns ? FIRST_TURN_LIMIT : FIRST_MOVE_LIMIT * size;
     double step = turns ? DEGREES_A_POINT : SIZES_A_POINT * size;
@@ -173,5 +197,6 @@ void pf_joint_section(pf_editor *editor, pf_column *column)
     PF_ACTION_ROW(editor, column, {"Copy", "pose.copy"}, {"Paste", "pose.paste"},
                   {"Mirror", "pose.mirror"}, {"Reset", "pose.reset"});
     limit_rows(editor, column, scene, joint->name);
-    morph_rows(editor, column, joint, pose);
+    if (joint->weight_count > 0)
+        morph_rows(editor, column, joint);
 }

@@ -83,6 +83,7 @@ void pf_channel_box_follow(pf_editor *editor);
 
 /* Parts of those panels. */
 void pf_joint_section(pf_editor *editor, pf_column *column);
+void pf_morph_section(pf_editor *editor, pf_column *column);
 void pf_oscillator_section(pf_editor *editor, pf_column *column);
 void pf_time_slider_make(pf_editor *editor, pf_rect rect);
 

@@ -187,14 +187,22 @@ static void show_what_a_press_does(pf_editor *editor, const pf_ruler *ruler)
     editor->help = drags[kind].help;
 }
 
-static void draw_selection(pf_draw_list *draw, const pf_ruler *ruler, pf_span_of_time span)
+static void draw_handle(pf_draw_list *draw, pf_rect rect)
 {
-    pf_rect rect = selection_rect(ruler, span);
-    pf_draw_rect(draw, rect, PF_RADIUS, PF_COLOR_SELECTED);
-    if (span.to <= span.from)
-        return;
-    pf_draw_rect(draw, pf_rect_inset(pf_cut_left(&rect, HANDLE_WIDTH), 3, 3), 1, PF_COLOR_TEXT);
-    pf_draw_rect(draw, pf_rect_inset(pf_cut_right(&rect, HANDLE_WIDTH), 3, 3), 1, PF_COLOR_TEXT);
+    pf_draw_rect(draw, rect, PF_RADIUS, PF_COLOR_ACCENT);
+    pf_draw_rect(draw, pf_rect_inset(rect, 3, 4), 1, PF_COLOR_WELL);
+}
+
+static void draw_slider(pf_draw_list *draw, const pf_time_slider *slider, const pf_ruler *ruler)
+{
+    pf_rect selected = selection_rect(ruler, slider->selection);
+    if (slider->has_selection)
+        pf_draw_rect(draw, selected, PF_RADIUS, PF_COLOR_SELECTED);
+    pf_ruler_draw(ruler, draw, slider->has_selection ? &slider->selection : NULL);
+    if (slider->has_selection && slider->selection.to > slider->selection.from) {
+        draw_handle(draw, pf_cut_left(&selected, HANDLE_WIDTH));
+        draw_handle(draw, pf_cut_right(&selected, HANDLE_WIDTH));
+    }
 }
 
 static pf_ruler measure(const pf_editor *editor, pf_rect rect)
@@ -233,8 +241,6 @@ void pf_time_slider_make(pf_editor *editor, pf_rect rect)
     key_commands(editor, !touch.held && (touch.hovered || slider->has_selection));
     pf_rect outer = pf_draw_clip(&ui->draw, rect);
     pf_draw_rect(&ui->draw, rect, PF_RADIUS, PF_COLOR_WELL);
-    if (slider->has_selection)
-        draw_selection(&ui->draw, &ruler, slider->selection);
-    pf_ruler_draw(&ruler, &ui->draw, slider->has_selection ? &slider->selection : NULL);
+    draw_slider(&ui->draw, slider, &ruler);
     ui->draw.clip = outer;
 }

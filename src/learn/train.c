@@ -81,7 +81,8 @@ static pf_status return_to_best(training *with, pf_error *error)
 static pf_status train(training *with, const pf_landmarks *landmarks, pf_error *error)
 {
     pf_status status = PF_OK;
-    for (int start = 0; !status && start < with->plan.starts; start++) {
+    for (int start = 0;
+         !status && start < pf_min_int(with->plan.starts, PF_COUNT(neighbour_counts)); start++) {
         status = pf_isomap_draft(with->draft, landmarks, neighbour_counts[start], error);
         if (!status)
             status = run_rounds(with, TRIAL_ROUNDS, error);

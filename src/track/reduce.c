@@ -12,7 +12,8 @@
 /* Shares of the character's size. Rounding is larger than a tolerance below the first. */
 static const double FINEST = 2e-7, COARSEST = 1e4;
 
-static const float ACCEPTED = 0.997f; /* of the tolerance */
+static const double TURN_ROUNDING = 1e-6; /* radians that a player's slerp may be off by */
+static const float ACCEPTED = 0.997f;     /* of the tolerance */
 static const float tightenings[] = {0.75f, 0.6f, 0.4f, 0.1f, 0, 0};
 
 /* Returns false if every joint is within the bound. */
@@ -76,12 +77,18 @@ static pf_status reduce(void *scratch, pf_reduction *job, double tolerance, pf_c
                         double *reached, pf_error *error)
 {
     const pf_character *character = job->character;
-    double size = character->size;
-    bool exact = tolerance < FINEST * size;
-    job->tolerance = (float)pf_clamp_double(tolerance, FINEST * size, COARSEST * size);
+
     job->plans = pf_plan_create(scratch, job->source, character);
     job->errors = PF_NEW(scratch, float, character->skeleton.joint_count);
-    if (!job->plans || !job->errors || !run_passes(job, exact, clip))
+    if (!job->plans || !job->errors)
+        return pf_fail_memory(error);
+    double size = character->size, rounding = 0;
+    for (int joint = 0; joint < character->skeleton.joint_count; joint++)
+        rounding =
+            fmax(rounding, job->plans[joint].rounding + TURN_ROUNDING * job->plans[joint].lever);
+    bool exact = tolerance - rounding < FINEST * size;
+    job->tolerance = (float)pf_clamp_double(tolerance - rounding, FINEST * size, COARSEST * size);
+    if (!run_passes(job, exact, clip))
         return pf_fail_memory(error);
     (*clip)->fps = job->options->sampling && job->options->sampling->fps > 0
                        ? job->options->sampling->fps

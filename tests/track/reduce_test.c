@@ -104,6 +104,20 @@ TEST(the_bound_holds_where_joints_slide_without_turning)
                 pf_clip_key_count(clip) / 2);
 }
 
+TEST(the_bound_holds_under_a_parent_scaled_flat_and_far_from_the_origin)
+{
+    const pf_character *character = branching_character(*state, 6, true);
+    for (int variant = 0; variant < 4; variant++) {
+        pf_clip *clip = swaying_clip(*state, &character->skeleton, 120, RATE, true);
+        for (int key = 40; key < 120; key++)
+            ((float *)clip->tracks[variant & 1 ? PF_SCALE : PF_TRANSLATION].values)[3 * key] *=
+                variant & 1 ? 0 : 1e4f;
+        reduce_with(
+            *state, character, clip,
+            (pf_reduce_options){.tolerance = 0.01 * character->size, .shared_rows = variant & 2});
+    }
+}
+
 TEST(shared_rows_give_translation_and_rotation_the_same_times)
 {
     const pf_character *character = chain_character(*state, 3, bone);
@@ -233,6 +247,7 @@ int main(void)
         cmocka_unit_test(the_bound_holds_at_every_width_and_fewer_keys_remain_as_it_grows),
         cmocka_unit_test(the_bound_holds_through_shear_mirrors_sliding_and_animated_scale),
         cmocka_unit_test(the_bound_holds_where_joints_slide_without_turning),
+        cmocka_unit_test(the_bound_holds_under_a_parent_scaled_flat_and_far_from_the_origin),
         cmocka_unit_test(shared_rows_give_translation_and_rotation_the_same_times),
         cmocka_unit_test(two_turns_on_the_spot_survive_with_their_ends_exact),
         cmocka_unit_test(a_spike_on_a_drifting_chain_keeps_the_tip_in_place),

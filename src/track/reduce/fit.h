@@ -62,8 +62,9 @@ PF_LANES_DECLARE(void, pf_joint_inherit, (const pf_joint_rows *joint));
 PF_LANES_DECLARE(float, pf_joint_place,
                  (const pf_joint_rows *joint, const pf_probe *probes, int count));
 
-/* Moves or turns the played joint to make up for its parent's error. */
-PF_LANES_DECLARE(void, pf_joint_shift, (const pf_joint_rows *joint));
+/* These move or turn the played joint to make up for its parent's error. A parent that is scaled
+ * almost flat would call for a vast move, so none goes beyond `farthest`. */
+PF_LANES_DECLARE(void, pf_joint_shift, (const pf_joint_rows *joint, float farthest));
 PF_LANES_DECLARE(void, pf_joint_aim,
                  (const pf_joint_rows *joint, const pf_probe *probes, int count));
 

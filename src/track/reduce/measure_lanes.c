@@ -112,12 +112,12 @@ float PF_LANES_NAME(pf_joint_place)(const pf_joint_rows *joint, const pf_probe *
     return pf_floats_largest(worst);
 }
 
-void PF_LANES_NAME(pf_joint_shift)(const pf_joint_rows *joint)
+void PF_LANES_NAME(pf_joint_shift)(const pf_joint_rows *joint, float farthest)
 {
     for (int sample = 0; sample < joint->count; sample += PF_WIDTH) {
         pf_vec3s back = pf_mat3s_solve(axes_at(joint, joint->parent, PF_PLAYED_AXES, sample),
                                        vector_at(joint, joint->place, PF_DRIFT, sample));
-        back = pf_vec3s_keep(pf_vec3s_dot(back, back) < INFINITY, back);
+        back = pf_vec3s_keep(pf_vec3s_dot(back, back) <= farthest * farthest, back);
         pf_vec3s_store(
             pf_vec3s_sub(vector_at(joint, joint->source, PF_ROW_TRANSLATION, sample), back),
             joint->played + PF_ROW_TRANSLATION * joint->stride + sample, joint->stride);

@@ -6,6 +6,7 @@
 #include <string.h>
 
 static const float SCALE_SHARE = 0.25f; /* of the tolerance, as no joint below can make up for it */
+static const float FARTHEST_SHIFT = 8;  /* tolerances */
 static const float MORPH_SHARE = 0.99f;
 
 typedef struct pass {
@@ -15,6 +16,7 @@ typedef struct pass {
     void *scratch;
     pf_fit fit;
     pf_knots knots;
+    pf_probe origin; /* all that a translation answers for, if the rotation is fitted after it */
     float *levers, *search;
     float **places; /* for the model and then each joint, while a child has yet to be reduced */
     float **spare_places;
@@ -129,7 +131,7 @@ static void set_levers(pass *job, int joint, pf_channel channel, float limit)
 {
     const pf_reduction *reduction = job->reduction;
     pf_plan_levers(reduction->plans, reduction->character, joint, channel, job->levers);
-    for (int i = 0; limit > 0 && i < reduction->plans[joint].tracks[channel]->width; i++)
+    for (int i = 0; limit > 0 && i < pf_channel_width(job->skeleton, joint, channel); i++)
         job->levers[i] /= limit;
     job->fit.levers = job->levers;
 }
@@ -150,12 +152,13 @@ static bool reduce_rigid(pass *job, int joint, bool slides, bool turns)
     pf_lanes lanes = job->skeleton->rest->lanes;
     bool turns_later = plan->moves[PF_ROTATION] && !turns;
     float limit = job->reduction->tolerance * plan->budget * plan->origin_share;
-    pf_probe origin = {.strictness = limit > 0 ? 1 / (limit * limit) : 0};
+    job->origin.strictness = limit > 0 ? 1 / (limit * limit) : 0;
     fit->levers = NULL;
-    fit->probes = turns_later ? &origin : plan->probes + !slides;
+    fit->probes = turns_later ? &job->origin : plan->probes + !slides;
     fit->probe_count = turns_later ? 1 : plan->probe_count - !slides;
     if (slides && plan->budget > 0)
-        PF_LANES_PICK(lanes, pf_joint_shift)(&fit->joint);
+        PF_LANES_PICK(lanes, pf_joint_shift)
+        (&fit->joint, FARTHEST_SHIFT * job->reduction->tolerance / plan->parent_stretch);
     if (turns && plan->budget > 0)
         PF_LANES_PICK(lanes, pf_joint_aim)(&fit->joint, fit->probes, fit->probe_count);
     int first = slides ? PF_ROW_TRANSLATION : PF_ROW_ROTATION,

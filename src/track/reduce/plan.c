@@ -5,6 +5,7 @@
 #include "rig/kinematics.h"
 #include "track/refine.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 static const float CROWDING = 0.13f; /* the power of a count of joints that a share falls with */
@@ -59,6 +60,12 @@ static void measure_joint(pf_joint_plan *plans, const pf_character *character, i
     }
     plan->arms = pf_vec3_load(arms);
     plan->budget = 1;
+    plan->parent_stretch =
+        bone->parent < 0 ? 1 : pf_max(largest_stretch(&plans[bone->parent].model), FLT_MIN);
+    plan->rounding = bone->parent < 0 ? 0 : plans[bone->parent].rounding;
+    if (plan->tracks[PF_TRANSLATION] && !pf_track_is_still(plan->tracks[PF_TRANSLATION]))
+        plan->rounding +=
+            FLT_EPSILON * plan->parent_stretch * pf_vec3_length(plan->extreme.translation);
 }
 
 static void morph_levers(const pf_joint_plan *plans, const pf_character *character,
@@ -84,7 +91,7 @@ void pf_plan_levers(const pf_joint_plan *plans, const pf_character *character, i
 {
     const pf_joint_plan *plan = &plans[joint];
     int width = plan->tracks[channel]->width;
-    float scale = pf_max(pf_vec3_length(plan->extreme.scale) / sqrtf(3), 1e-30f);
+    float scale = pf_max(pf_vec3_length(plan->extreme.scale) / sqrtf(3), FLT_MIN);
     for (int part = 0; part < width; part++)
         levers[part] = channel == PF_SCALE ? plan->lever / scale : 0;
     for (int i = 0; channel == PF_WEIGHTS && i < character->mesh_count; i++)
@@ -94,14 +101,14 @@ void pf_plan_levers(const pf_joint_plan *plans, const pf_character *character, i
         levers[part] = levers[part] > 0 ? levers[part] : pf_joint_reach(character, joint);
 }
 
-static void measure_swings(pf_joint_plan *plan, const pf_joint_plan *parent)
+static void measure_swings(pf_joint_plan *plan)
 {
-    float scale = pf_max(pf_vec3_length(plan->extreme.scale), 1e-30f);
-    float levers[PF_CHANNEL_COUNT] = {parent ? largest_stretch(&parent->model) : 1, 2 * plan->lever,
-                                      plan->lever / scale, INFINITY};
+    float scale = pf_max(pf_vec3_length(plan->extreme.scale), FLT_MIN);
+    float levers[PF_CHANNEL_COUNT] = {plan->parent_stretch, 2 * plan->lever, plan->lever / scale,
+                                      INFINITY};
     for (int channel = 0; channel < PF_CHANNEL_COUNT; channel++) {
         float spread = plan->tracks[channel] ? pf_track_spread(plan->tracks[channel]) : 0;
-        plan->swings[channel] = spread > 0 ? pf_max(spread * levers[channel], 1e-30f) : 0;
+        plan->swings[channel] = spread > 0 ? pf_max(spread * levers[channel], FLT_MIN) : 0;
     }
 }
 
@@ -122,7 +129,7 @@ pf_joint_plan *pf_plan_create(void *owner, const pf_clip *clip, const pf_charact
         pf_joint_plan *plan = &plans[joint];
         pf_joint_plan *parent =
             skeleton->joints[joint].parent < 0 ? NULL : &plans[skeleton->joints[joint].parent];
-        measure_swings(plan, parent);
+        measure_swings(plan);
         if (parent)
             parent->lever = pf_max(parent->lever,
                                    plan->lever + pf_vec3_length(pf_mat4_direction(

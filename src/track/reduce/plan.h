@@ -17,7 +17,9 @@ typedef struct pf_joint_plan {
     pf_mat4 model;                  /* of those transforms */
     pf_vec3 arms;                   /* to its probes, along its own axes */
     float lever;                    /* to the furthest probe at or below it, in the model */
-    float budget; /* the share of the tolerance that it works to; 0 keeps every sample */
+    float parent_stretch;           /* the most that a unit of its translation is in the model */
+    float rounding; /* how far a player may misplace it, as floats lose digits far from 0 */
+    float budget;   /* the share of the tolerance that it works to; 0 keeps every sample */
 
     /* Set by pf_plan_share. */
     bool moves[PF_CHANNEL_COUNT];

@@ -79,8 +79,11 @@ void pf_editor_open_file(pf_editor *editor, const char *path)
 {
     pf_text line = {0};
     pf_line_format(&line, "file.open %q", path);
-    if (!line.failure)
+    pf_error error;
+    if (pf_text_flush(&line, &error) == PF_OK)
         pf_action_submit(editor, line.bytes, NULL);
+    else
+        pf_session_log(editor->session, PF_LOG_ERROR, "%s: %s", path, error.message);
     pf_text_free(&line);
 }
 

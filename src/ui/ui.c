@@ -128,6 +128,7 @@ void pf_ui_frame(pf_ui *ui, const pf_input *input, void (*pass)(void *context), 
     ui->time = fmax(ui->time, input->time);
     run_pass(&run, NULL, 0, true);
     pf_ui_draw_tooltip(ui);
+    ui->state->keyboard.wanted = 0;
 }
 
 void pf_ui_wake(pf_ui *ui, double seconds)

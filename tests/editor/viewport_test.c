@@ -37,6 +37,13 @@ TEST(every_example_opens_with_its_character_markers_and_balls_in_view)
     }
 }
 
+TEST(a_lone_joint_opens_with_room_round_it)
+{
+    stage *play = stage_open("{'posefield': 1, 'character': {'joints': [{'name': 'root'}]}}");
+    assert_true(pf_rect_contains(play->viewport->lens.rect, stage_point(play, (pf_vec3){1, 1, 0})));
+    stage_close(play);
+}
+
 TEST(the_camera_moves_as_mayas_does_and_also_without_alt_or_a_middle_button)
 {
     static const struct {
@@ -274,6 +281,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_opens_with_its_character_markers_and_balls_in_view),
+        cmocka_unit_test(a_lone_joint_opens_with_room_round_it),
         cmocka_unit_test(the_camera_moves_as_mayas_does_and_also_without_alt_or_a_middle_button),
         cmocka_unit_test(f_frames_the_selection_and_a_frames_all_again),
         cmocka_unit_test(

@@ -27,6 +27,12 @@ static void include_box(extent *all, const pf_lens *lens, pf_box box)
         include(all, lens, pf_box_corner(box, corner));
 }
 
+static pf_box box_round(pf_vec3 middle, float reach)
+{
+    return (pf_box){pf_vec3_add_scaled(middle, (pf_vec3){1, 1, 1}, -reach),
+                    pf_vec3_add_scaled(middle, (pf_vec3){1, 1, 1}, reach)};
+}
+
 static void include_character(extent *all, const pf_lens *lens, const pf_shown *shown)
 {
     const pf_character *character = shown->scene->character;
@@ -35,8 +41,13 @@ static void include_character(extent *all, const pf_lens *lens, const pf_shown *
             include_box(
                 all, lens,
                 pf_mesh_bounds(character, &character->meshes[i], shown->pose, shown->model));
-    if (pf_box_is_empty(all->world))
-        include_box(all, lens, pf_drawn_bounds(shown->scene, shown->pose, shown->model));
+    if (!pf_box_is_empty(all->world))
+        return;
+    pf_box joints = pf_drawn_bounds(shown->scene, shown->pose, shown->model);
+    /* A lone joint has no extent, so show the room that a character built on it will take. */
+    if (pf_box_extent(joints) == 0 && !pf_box_is_empty(joints))
+        joints = box_round(joints.min, character->size);
+    include_box(all, lens, joints);
 }
 
 static void include_control(extent *all, const pf_viewport *viewport, int control)
@@ -123,8 +134,7 @@ void pf_navigation_frame_selection(pf_viewport *viewport)
         int joint = selection->joints[i];
         pf_vec3 at = pf_shown_position(&viewport->shown, joint);
         float reach = pf_max(character->reach[joint], least_selection * character->size);
-        box = pf_box_include(box, pf_vec3_add_scaled(at, (pf_vec3){1, 1, 1}, reach));
-        box = pf_box_include(box, pf_vec3_add_scaled(at, (pf_vec3){1, 1, 1}, -reach));
+        box = pf_box_join(box, box_round(at, reach));
     }
     viewport->fitted = (pf_screen){0, 0};
     if (pf_box_is_empty(box))

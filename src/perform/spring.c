@@ -38,17 +38,17 @@ int pf_spring_tap_count(pf_spring spring)
     return (int)ceil(pf_spring_window(spring) * PF_GRID_RATE);
 }
 
-void pf_spring_weights(pf_spring spring, double age, float *weights)
+int pf_spring_weights(pf_spring spring, double age, float *weights)
 {
     const double step = 1 / PF_GRID_RATE, tapered_part = 0.25;
     response shape = response_of(spring);
-    double window = pf_spring_window(spring), sum = 0;
+    double window = pf_spring_window(spring), steepness = 1 / (tapered_part * window), sum = 0;
     /* Evenly spaced samples of a damped sine follow from the two before them. */
     double fade = exp(-shape.decay * step), swing = 2 * fade * cos(shape.frequency * step);
     double before = sin(shape.frequency * (age - step)) / fade, now = sin(shape.frequency * age);
     int count = pf_spring_tap_count(spring);
     for (int i = 0; i < count; i++) {
-        double taper = pf_clamp_double((window - age - i * step) / (tapered_part * window), 0, 1);
+        double taper = pf_clamp_double((window - age - i * step) * steepness, 0, 1);
         weights[i] = (float)(now * taper);
         sum += weights[i];
         double next = swing * now - fade * fade * before;
@@ -57,4 +57,5 @@ void pf_spring_weights(pf_spring spring, double age, float *weights)
     }
     for (int i = 0; i < count; i++)
         weights[i] *= (float)(1 / sum);
+    return count;
 }

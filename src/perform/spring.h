@@ -11,7 +11,7 @@ double pf_spring_window(pf_spring spring);
 int pf_spring_tap_count(pf_spring spring);
 
 /* Writes the weights, which sum to 1, of the instants `age` seconds ago and each grid step before.
- * `age` is above 0 and at most one step. */
-void pf_spring_weights(pf_spring spring, double age, float *weights);
+ * `age` is above 0 and at most one step. Returns the tap count. */
+int pf_spring_weights(pf_spring spring, double age, float *weights);
 
 #endif

@@ -3,6 +3,15 @@
 #include "math/transform.h"
 #include "perform/spring.h"
 
+enum {
+    STATE_FLOATS = 12 /* a transform, padded to whole vectors */
+};
+
+typedef union joint_state {
+    pf_transform transform;
+    float floats[STATE_FLOATS];
+} joint_state;
+
 /* A joint's rotation is remembered in model space, so an ear trails a turning head even though
  * nothing turns the ear. Its translation and scale are remembered as they are, local. */
 struct pf_history {
@@ -13,7 +22,7 @@ struct pf_history {
     int needed;            /* instants that the longest spring looks at */
     int64_t first, latest; /* the instants in hand, numbered on the grid */
     double age;            /* seconds from the latest instant to the present */
-    pf_transform *rings;   /* `length` for each follower */
+    joint_state *rings;    /* `length` for each follower */
     float *weights;
 };
 
@@ -32,7 +41,7 @@ pf_history *pf_history_create(void *owner, const pf_scene *scene)
     }
     while (history->length < history->needed)
         history->length *= 2;
-    history->rings = PF_NEW(owner, pf_transform, history->length * history->follower_count);
+    history->rings = PF_NEW(owner, joint_state, history->length * history->follower_count);
     history->weights = PF_NEW(owner, float, history->needed);
     pf_history_forget(history);
     return history->rings && history->weights ? history : NULL;
@@ -43,7 +52,7 @@ void pf_history_forget(pf_history *history)
     history->first = history->latest + 1;
 }
 
-static pf_transform *remembered(const pf_history *history, int follower, int64_t instant)
+static joint_state *remembered(const pf_history *history, int follower, int64_t instant)
 {
     return &history->rings[follower * history->length + (instant & (history->length - 1))];
 }
@@ -63,9 +72,9 @@ static void remember(pf_history *history, int64_t instant, const pf_pose *pose)
         pf_transform state = pf_pose_get(pose, joint);
         state.rotation = model_rotation(history->skeleton, pose, joint);
         if (instant > history->first)
-            state.rotation =
-                pf_quat_align(state.rotation, remembered(history, i, instant - 1)->rotation);
-        *remembered(history, i, instant) = state;
+            state.rotation = pf_quat_align(state.rotation,
+                                           remembered(history, i, instant - 1)->transform.rotation);
+        remembered(history, i, instant)->transform = state;
     }
 }
 
@@ -85,28 +94,31 @@ void pf_history_fill(pf_history *history, double time, pf_pose_sampler *sample, 
 }
 
 /* Sums differences from the latest instant, so that a channel that never moved stays exact. */
-static pf_transform filtered(const pf_history *history, int follower)
+static pf_transform filtered(const pf_history *history, int follower, int tap_count)
 {
-    pf_spring spring = history->followers[follower].spring;
-    pf_spring_weights(spring, history->age, history->weights);
-    const pf_transform *latest = remembered(history, follower, history->latest);
-    pf_transform sum = {latest->translation, {0, 0, 0, 0}, latest->scale};
-    for (int i = 0, count = pf_spring_tap_count(spring); i < count; i++) {
-        const pf_transform *past = remembered(history, follower, history->latest - i);
-        float weight = history->weights[i];
-        sum.translation = pf_vec3_add_scaled(
-            sum.translation, pf_vec3_sub(past->translation, latest->translation), weight);
-        sum.rotation = pf_quat_add_scaled(sum.rotation, past->rotation, weight);
-        sum.scale = pf_vec3_add_scaled(sum.scale, pf_vec3_sub(past->scale, latest->scale), weight);
+    const joint_state latest = *remembered(history, follower, history->latest);
+    joint_state sum = {.floats = {0}};
+    for (int tap = 0; tap < tap_count; tap++) {
+        const joint_state *past = remembered(history, follower, history->latest - tap);
+        for (int i = 0; i < STATE_FLOATS; i++)
+            sum.floats[i] += (past->floats[i] - latest.floats[i]) * history->weights[tap];
     }
-    return sum;
+    for (int i = 0; i < STATE_FLOATS; i++)
+        sum.floats[i] += latest.floats[i];
+    return sum.transform;
 }
 
 void pf_history_apply(pf_history *history, pf_pose *pose)
 {
+    pf_spring weighed = {0, 0};
+    int tap_count = 0;
     for (int i = 0; i < history->follower_count; i++) {
+        pf_spring spring = history->followers[i].spring;
+        if (spring.lag != weighed.lag || spring.bounce != weighed.bounce)
+            tap_count = pf_spring_weights(spring, history->age, history->weights);
+        weighed = spring;
         int joint = history->followers[i].joint.index;
-        pf_transform local = filtered(history, i);
+        pf_transform local = filtered(history, i, tap_count);
         pf_quat parent =
             model_rotation(history->skeleton, pose, history->skeleton->joints[joint].parent);
         local.rotation = pf_quat_normalize(pf_quat_mul(pf_quat_inverse(parent), local.rotation));

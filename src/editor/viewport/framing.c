@@ -45,8 +45,8 @@ static void include_character(extent *all, const pf_lens *lens, const pf_shown *
         return;
     pf_box joints = pf_drawn_bounds(shown->scene, shown->pose, shown->model);
     /* A lone joint has no extent, so show the room that a character built on it will take. */
-    if (pf_box_extent(joints) == 0 && !pf_box_is_empty(joints))
-        joints = box_round(joints.min, character->size);
+    if (character->skeleton.joint_count == 1)
+        joints = box_round(pf_box_centre(joints), character->size);
     include_box(all, lens, joints);
 }
 

@@ -3,13 +3,15 @@
 #include "math/transform.h"
 #include "perform/spring.h"
 
+typedef float quad __attribute__((vector_size(16)));
+
 enum {
-    STATE_FLOATS = 12 /* a transform, padded to whole vectors */
+    STATE_QUADS = 3
 };
 
 typedef union joint_state {
     pf_transform transform;
-    float floats[STATE_FLOATS];
+    quad quads[STATE_QUADS];
 } joint_state;
 
 /* A joint's rotation is remembered in model space, so an ear trails a turning head even though
@@ -97,14 +99,14 @@ void pf_history_fill(pf_history *history, double time, pf_pose_sampler *sample, 
 static pf_transform filtered(const pf_history *history, int follower, int tap_count)
 {
     const joint_state latest = *remembered(history, follower, history->latest);
-    joint_state sum = {.floats = {0}};
+    joint_state sum = {.quads = {{0}}};
     for (int tap = 0; tap < tap_count; tap++) {
         const joint_state *past = remembered(history, follower, history->latest - tap);
-        for (int i = 0; i < STATE_FLOATS; i++)
-            sum.floats[i] += (past->floats[i] - latest.floats[i]) * history->weights[tap];
+        for (int i = 0; i < STATE_QUADS; i++)
+            sum.quads[i] += (past->quads[i] - latest.quads[i]) * history->weights[tap];
     }
-    for (int i = 0; i < STATE_FLOATS; i++)
-        sum.floats[i] += latest.floats[i];
+    for (int i = 0; i < STATE_QUADS; i++)
+        sum.quads[i] += latest.quads[i];
     return sum.transform;
 }
 

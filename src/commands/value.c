@@ -1,6 +1,7 @@
 #include "commands/value.h"
 
 #include "base/number.h"
+#include "base/text.h"
 #include "formats/json.h"
 
 #include <string.h>
@@ -64,14 +65,6 @@ static pf_status take_quoted(pf_span *line, void *owner, pf_value *value, pf_err
     return quoted ? decode(quoted, owner, value, error) : pf_fail_memory(error);
 }
 
-static bool is_ascii(const char *word)
-{
-    while (*word && (unsigned char)*word < 0x80)
-        word++;
-    return !*word;
-}
-
-/* Names end up in scene files, so the JSON reader checks that they are UTF-8. */
 static pf_status take_word(pf_span *line, bool in_list, void *owner, pf_value *value,
                            pf_error *error)
 {
@@ -81,15 +74,9 @@ static pf_status take_word(pf_span *line, bool in_list, void *owner, pf_value *v
     if (bare.start == bare.end)
         return pf_fail(error, PF_INVALID, "a value is missing");
     const char *word = pf_shared_span(owner, bare.start, pf_span_length(bare));
-    if (!word || is_ascii(word))
-        return pf_value_add_word(value, owner, word) ? PF_OK : pf_fail_memory(error);
-    pf_text quoted = {0};
-    pf_text_quote(&quoted, word);
-    pf_status status = pf_text_flush(&quoted, error);
-    if (status == PF_OK)
-        status = decode(quoted.bytes, owner, value, error);
-    pf_text_free(&quoted);
-    return status;
+    if (word && !pf_is_utf8(word))
+        return pf_fail(error, PF_INVALID, "this is not UTF-8; save the script as UTF-8");
+    return pf_value_add_word(value, owner, word) ? PF_OK : pf_fail_memory(error);
 }
 
 static pf_status take_number(pf_span *line, void *owner, pf_value *value, pf_error *error)

@@ -6,6 +6,9 @@
 
 #include <string.h>
 
+/* Planting feet plays the whole performance, which past this is too slow to do as a mouse moves. */
+static const double LONGEST_LIVE_PLANTING = 15; /* seconds */
+
 static bool is_undo_step(const pf_command *command)
 {
     return command->effect == PF_EDITS_SCENE || command->effect == PF_MOVES_BALL;
@@ -41,6 +44,26 @@ static pf_status show_edited(pf_call *call, pf_error *error)
     return PF_OK;
 }
 
+static bool puts_off_planting(const pf_session *session)
+{
+    const pf_session_history *history = session->history;
+    const pf_scene *scene = history->dragging ? history->pending.start->scene : NULL;
+    return scene && scene->travel.planting && scene->duration > LONGEST_LIVE_PLANTING;
+}
+
+/* Keeps the travel as it was; committing the drag runs the line again in full. */
+static pf_status run_without_planting(pf_call *call, pf_error *error)
+{
+    pf_scene *scene = call->scene;
+    pf_travel travel = scene->travel;
+    scene->travel.planting = false;
+    scene->travel.path = travel.planted;
+    pf_status status = call->command->run(call, error);
+    scene->travel = travel;
+    bool has_same_joints = scene->character == call->session->scene->character;
+    return status != PF_OK || has_same_joints ? status : pf_scene_prepare(scene, error);
+}
+
 static pf_status run_call(pf_call *call, pf_error *error)
 {
     pf_session *session = call->session;
@@ -52,7 +75,8 @@ static pf_status run_call(pf_call *call, pf_error *error)
     pf_status status = pf_scene_copy(session->scene, &call->scene, error);
     if (status != PF_OK)
         return status;
-    status = call->command->run(call, error);
+    status = puts_off_planting(session) ? run_without_planting(call, error)
+                                        : call->command->run(call, error);
     if (status == PF_OK)
         status = show_edited(call, error);
     pf_scene_destroy(call->scene);
@@ -218,11 +242,24 @@ bool pf_session_is_dragging(const pf_session *session)
     return session->history->dragging;
 }
 
+static void run_in_full(pf_session *session)
+{
+    pf_text line = session->history->pending.line;
+    session->history->pending.line = (pf_text){0};
+    pf_session_cancel(session);
+    pf_session_do(session, "%s", line.bytes);
+    pf_text_free(&line);
+}
+
 void pf_session_commit(pf_session *session)
 {
     pf_session_history *history = session->history;
     if (!history->dragging)
         return;
+    if (history->pending.title && puts_off_planting(session)) {
+        run_in_full(session);
+        return;
+    }
     history->dragging = false;
     if (history->time_moved)
         pf_state_release_balls(history->current);

@@ -56,6 +56,23 @@ TEST(a_cancelled_drag_leaves_no_trace)
     pf_session_destroy(session);
 }
 
+TEST(a_long_performance_is_planted_again_when_a_drag_ends)
+{
+    pf_session *session = session_on_figure();
+    session_run(session, "key.set\npose.rotate 30 1,0,0 leg.L,leg.R\nkey.add at=1,0\n"
+                         "take.add 0,0,0,0,20,1,0,0\ntravel.plant");
+    const pf_path *before = session->scene->travel.planted;
+    assert_near(before->points[before->count - 1].z, 1, 1e-3);
+    assert_true(pf_session_drag(session, "key.move 2,0"));
+    assert_ptr_equal(session->scene->travel.planted, before);
+    pf_session_commit(session);
+    const pf_path *after = session->scene->travel.planted;
+    assert_near(after->points[after->count - 1].z, 2 * sin(M_PI / 12), 1e-3);
+    assert_string_equal(pf_session_undo_title(session), "Move Key");
+    assert_log_reproduces(session);
+    pf_session_destroy(session);
+}
+
 TEST(edits_on_one_line_are_one_step_or_none)
 {
     pf_session *session = session_on_figure();
@@ -288,6 +305,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_drag_reruns_from_its_start_and_commits_once),
         cmocka_unit_test(a_cancelled_drag_leaves_no_trace),
+        cmocka_unit_test(a_long_performance_is_planted_again_when_a_drag_ends),
         cmocka_unit_test(edits_on_one_line_are_one_step_or_none),
         cmocka_unit_test(the_log_holds_the_time_that_playing_reached),
         cmocka_unit_test(names_stay_text),

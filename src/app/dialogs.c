@@ -7,8 +7,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern char **environ;
-
 /* Both programs exit with this when the user cancels. */
 enum {
     CANCELLED_STATUS = 1

@@ -66,7 +66,8 @@ static void run_pass(const frame *run, const pf_event *events, int count, bool d
     ui->disabled = state->hover_taken = state->keyboard.seen = state->menu.seen = false;
     ui->cursor = PF_CURSOR_ARROW;
     ui->complaint = NULL;
-    state->depth = state->tip[0] = 0;
+    state->depth = 0;
+    state->tip[0] = 0;
     state->next_top_layer = PF_LAYER_PANELS;
 
     run->pass(run->context);

@@ -213,6 +213,18 @@ TEST(the_script_line_runs_and_recalls_commands)
     desk_close(&at);
 }
 
+TEST(dragging_a_seam_resizes_the_viewport)
+{
+    desk at = desk_open(plain, DESK_TEDDY);
+    int width = at.frame.views[0].width;
+    desk_drag(&at, (pf_point){257, 400}, (pf_point){307, 400});
+    assert_int_equal(at.frame.views[0].width, width - 50);
+    at.input.scale = 2;
+    desk_wait(&at, 0);
+    assert_int_equal(at.frame.views[0].width, 2 * (width - 50));
+    desk_close(&at);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -225,6 +237,7 @@ int main(void)
         cmocka_unit_test(the_range_bar_sets_what_plays),
         cmocka_unit_test(oscillators_are_added_and_kept_as_presets),
         cmocka_unit_test(the_script_line_runs_and_recalls_commands),
+        cmocka_unit_test(dragging_a_seam_resizes_the_viewport),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

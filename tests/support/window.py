@@ -70,6 +70,7 @@ class Window:
     def __init__(self, display, command, folder, environment):
         self.display = display
         # An empty PATH hides zenity and kdialog, so that files are chosen in the window itself.
+        # Leaks are left to the tests without a window, where no graphics driver is loaded.
         self.environment = {**os.environ, "DISPLAY": display.name, "POSEFIELD_SCALE": "1",
                             "XDG_STATE_HOME": str(folder / "state"), "PATH": str(folder / "bin"),
                             "ASAN_OPTIONS": "detect_leaks=0", **environment}

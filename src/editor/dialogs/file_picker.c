@@ -100,6 +100,8 @@ static void suggest_name(pf_editor *editor)
     const char *file = pf_editor_file_name(editor),
                *source = editor->session->scene->character_path;
     const char *extension = picker->types[picker->type].extension;
+    if (!*extension)
+        extension = "-script.txt";
     int stem = (int)(pf_filename_extension(file) - file);
     snprintf(picker->name, sizeof picker->name, "%.*s%s", stem, file, extension);
     if (source && strcmp(picker->name, pf_filename_base(source)) == 0)

@@ -96,7 +96,7 @@ static bool list_results(pf_editor *editor, pf_rect rect, const results *found, 
     bool clicked = false;
     pf_column column = pf_column_begin(ui, pf_rect_inset(rect, -PF_PADDING, 0), "results");
     pf_rows rows = pf_column_rows(&column, found->count, RESULT_HEIGHT);
-    for (int i = rows.first; i < rows.end && i < found->count; i++) {
+    for (int i = rows.first; found->items && i < rows.end; i++) {
         pf_touch touch =
             pf_ui_list_row(ui, pf_rows_at(&rows, i), found->items[i], i == *highlighted, 0);
         if (touch.hovered && ui->event_count > 0 && ui->events->kind <= PF_EVENT_RELEASE)

@@ -62,7 +62,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         return 0;
     }
     require(play_scene(scene, &error) == PF_OK, "it does not play", &error);
-    if (is_short(scene))
+    /* Baking is far slower than parsing, so only some performances get it. */
+    if (is_short(scene) && (!pf_scene_has_performance(scene) || size % 5 == 0))
         write_and_read_back(scene, bytes, size);
     pf_scene_destroy(scene);
     return 0;

@@ -5,13 +5,11 @@
 
 static const char zeros[4] = {0};
 
-/* Moves a part's items into the array that is open in the head. */
-static void join(pf_gltf_builder *builder, pf_gltf_part *part)
+/* Copies a part's items into the array that is open in the head. */
+static void join(pf_gltf_builder *builder, const pf_gltf_part *part)
 {
     pf_text_bytes(&builder->head.text, part->text.bytes, part->text.size);
     builder->head.json.has_items = true;
-    builder->out_of_memory |= part->text.failure != 0;
-    pf_text_free(&part->text);
 }
 
 /* Returns the place in the head at which buffer 0 takes its URI. */
@@ -75,6 +73,16 @@ static pf_status send_binary(const pf_gltf_builder *builder, pf_text *out, pf_er
     return PF_OK;
 }
 
+static pf_status check_parts(pf_gltf_builder *builder, pf_error *error)
+{
+    pf_status status = pf_text_flush(&builder->head.text, error);
+    for (int i = 0; i < PF_GLTF_SECTION_COUNT && status == PF_OK; i++)
+        status = pf_text_flush(&builder->sections[i].text, error);
+    bool lost =
+        builder->out_of_memory || builder->buffer.text.failure || builder->stand_ins.text.failure;
+    return status == PF_OK && lost ? pf_fail_memory(error) : status;
+}
+
 pf_status pf_gltf_builder_send(pf_gltf_builder *builder, bool binary, pf_text *out, pf_error *error)
 {
     pf_text *json = &builder->head.text;
@@ -82,8 +90,9 @@ pf_status pf_gltf_builder_send(pf_gltf_builder *builder, bool binary, pf_text *o
     size_t uri_place = builder->size > 0 ? join_buffers(builder) : 0;
     pf_json_end(&builder->head.json, '}');
     pf_text_add(json, "\n");
-    if (builder->out_of_memory || json->failure)
-        return pf_fail_memory(error);
+    pf_status status = check_parts(builder, error);
+    if (status != PF_OK)
+        return status;
     if (binary)
         return send_binary(builder, out, error);
     pf_text_bytes(out, json->bytes, uri_place);

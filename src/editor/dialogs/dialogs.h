@@ -40,6 +40,7 @@ typedef struct pf_file_type {
 typedef struct pf_file_picker {
     int parameter;
     bool saving;
+    bool is_browsing; /* the path goes back into the form, which is not yet submitted */
     pf_file_type types[PF_MAX_FILE_TYPES];
     int type_count, type;
     const char *last_extension; /* of the last export; or NULL */
@@ -88,6 +89,8 @@ typedef enum pf_asking {
     PF_ASK_EVERYTHING
 } pf_asking;
 
+bool pf_is_path_parameter(const pf_parameter *parameter);
+
 /* Runs a command, through its form or a file dialog if there is something to ask. */
 void pf_form_start(pf_editor *editor, const char *line, pf_asking asking);
 
@@ -95,6 +98,9 @@ void pf_form_start(pf_editor *editor, const char *line, pf_asking asking);
 void pf_form_submit(pf_editor *editor, pf_dialog_kind retry);
 
 void pf_file_picker_start(pf_editor *editor, int parameter);
+
+/* Submits the form on show. A path that was typed into it is treated as a chosen one is. */
+void pf_file_picker_submit_form(pf_editor *editor);
 void pf_file_picker_go(pf_file_picker *picker, const char *folder);
 
 /* Acts on a path as typed: enters a folder, or hands a file to the form. */

@@ -140,5 +140,5 @@ void pf_replace_dialog(pf_editor *editor)
     if (chosen == 0)
         pf_file_picker_deliver(editor);
     else if (chosen > 0)
-        pf_dialog_open(editor, PF_DIALOG_FILE);
+        pf_dialog_open(editor, editor->dialogs.form.is_shown ? PF_DIALOG_FORM : PF_DIALOG_FILE);
 }

@@ -119,7 +119,7 @@ static bool ask_desktop(pf_editor *editor)
            editor->desc.ask_for_file(editor->desc.host.context, &request);
 }
 
-void pf_file_picker_start(pf_editor *editor, int parameter)
+static void prepare(pf_editor *editor, int parameter)
 {
     pf_file_picker *picker = &editor->dialogs.picker;
     picker->parameter = parameter;
@@ -127,6 +127,13 @@ void pf_file_picker_start(pf_editor *editor, int parameter)
     choose_types(editor);
     go_to_start(editor);
     picker->name[0] = 0;
+}
+
+void pf_file_picker_start(pf_editor *editor, int parameter)
+{
+    pf_file_picker *picker = &editor->dialogs.picker;
+    prepare(editor, parameter);
+    picker->is_browsing = editor->dialogs.form.is_shown;
     if (picker->saving)
         suggest_name(editor);
     pf_dialog_open(editor, ask_desktop(editor) ? PF_DIALOG_DESKTOP_FILE : PF_DIALOG_FILE);
@@ -142,10 +149,10 @@ void pf_file_picker_cancel(pf_editor *editor)
 
 void pf_file_picker_deliver(pf_editor *editor)
 {
-    if (editor->dialogs.form.is_shown)
+    if (editor->dialogs.picker.is_browsing)
         pf_dialog_open(editor, PF_DIALOG_FORM);
     else
-        pf_form_submit(editor, PF_DIALOG_FILE);
+        pf_form_submit(editor, editor->dialogs.form.is_shown ? PF_DIALOG_FORM : PF_DIALOG_FILE);
 }
 
 /* Gives a name to save under the chosen type's extension if it has none. True if it did. */
@@ -177,10 +184,28 @@ void pf_file_picker_choose(pf_editor *editor, const char *typed, bool may_replac
     }
     if (picker->saving && complete_extension(picker, path))
         may_replace = false;
-    if (picker->saving && !may_replace && access(path, F_OK) == 0)
+    if (picker->saving && !picker->is_browsing && !may_replace && access(path, F_OK) == 0)
         pf_dialog_open(editor, PF_DIALOG_REPLACE);
     else
         pf_file_picker_deliver(editor);
+}
+
+void pf_file_picker_submit_form(pf_editor *editor)
+{
+    const pf_form *form = &editor->dialogs.form;
+    pf_file_picker *picker = &editor->dialogs.picker;
+    for (int i = 0; i < pf_command_parameter_count(form->command); i++) {
+        if (!pf_is_path_parameter(&form->command->parameters[i]))
+            continue;
+        prepare(editor, i);
+        picker->is_browsing = false;
+        snprintf(picker->name, sizeof picker->name, "%s", form->values[i]);
+        if (*picker->name) {
+            pf_file_picker_choose(editor, picker->name, false);
+            return;
+        }
+    }
+    pf_form_submit(editor, PF_DIALOG_FORM);
 }
 
 void pf_editor_answer_file(pf_editor *editor, pf_file_answer answer, const char *path)

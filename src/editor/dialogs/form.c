@@ -2,11 +2,12 @@
 #include "editor/actions.h"
 #include "editor/state.h"
 
+#include "commands/call.h"
 #include "commands/line.h"
 
 #include <string.h>
 
-static bool is_path(const pf_parameter *parameter)
+bool pf_is_path_parameter(const pf_parameter *parameter)
 {
     return parameter->type == PF_TYPE_OPEN_PATH || parameter->type == PF_TYPE_SAVE_PATH;
 }
@@ -83,6 +84,14 @@ static void fill_camera_axis(const pf_editor *editor, const pf_parameter *parame
     pf_text_free(&text);
 }
 
+/* With no clip selected, the form's list starts on the first. */
+static void fill_clip(const pf_session *session, const pf_parameter *parameter, char *value)
+{
+    if (parameter->type == PF_TYPE_CLIP && parameter->need == PF_REQUIRED &&
+        session->scene->clip_count > 0 && !pf_selected_name(session, PF_TYPE_CLIP, -1))
+        snprintf(value, PF_TEXT_CAPACITY, "%s", session->scene->clips[0].name);
+}
+
 void pf_form_start(pf_editor *editor, const char *line, pf_asking asking)
 {
     pf_form *form = &editor->dialogs.form;
@@ -93,10 +102,12 @@ void pf_form_start(pf_editor *editor, const char *line, pf_asking asking)
         const pf_parameter *parameter = &form->command->parameters[i];
         form->values[i][0] = 0;
         fill_camera_axis(editor, parameter, form->values[i]);
+        if (asking == PF_ASK_EVERYTHING)
+            fill_clip(editor->session, parameter, form->values[i]);
         if (asking == PF_ASK_NOTHING || !pf_parameter_must_be_given(parameter))
             continue;
         needed++;
-        if (is_path(parameter))
+        if (pf_is_path_parameter(parameter))
             path = i;
     }
     form->is_shown = asking == PF_ASK_EVERYTHING ? count > 0 : needed > (path >= 0);

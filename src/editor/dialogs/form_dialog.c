@@ -124,7 +124,7 @@ static void parameter_row(pf_editor *editor, pf_column *column, int index, bool 
     const char *otherwise = stand_in(editor, parameter);
     pf_rect rect = pf_column_labelled(column, pf_label_of(parameter->name).text);
     pf_ui_push(ui, "parameter", index);
-    if (parameter->type == PF_TYPE_OPEN_PATH || parameter->type == PF_TYPE_SAVE_PATH) {
+    if (pf_is_path_parameter(parameter)) {
         if (pf_ui_icon_button(ui, pf_cut_right(&rect, PF_BAR_HEIGHT), PF_ICON_FOLDER, "Browse",
                               false))
             pf_file_picker_start(editor, index);
@@ -169,7 +169,7 @@ void pf_form_dialog(pf_editor *editor)
     pf_column_end(&column);
     pf_dialog_end(ui);
     if (chosen == 0)
-        pf_form_submit(editor, PF_DIALOG_FORM);
+        pf_file_picker_submit_form(editor);
     else if (chosen > 0)
         pf_dialogs_close(editor);
 }

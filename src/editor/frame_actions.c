@@ -44,6 +44,15 @@ static void delete_selected(pf_editor *editor, int value UNUSED)
                        "Delete: select a key, a control, a take, a clip or an oscillator first");
 }
 
+static void hide_mesh(pf_editor *editor, int value UNUSED)
+{
+    const char *clicked = pf_viewport_clicked_mesh(editor->viewport);
+    if (clicked)
+        pf_session_do(editor->session, "mesh.hide joints=%q", clicked);
+    else
+        pf_session_do(editor->session, "mesh.hide");
+}
+
 static void toggle_hint(pf_editor *editor, int value UNUSED)
 {
     editor->hid_hint = editor->shows_hint;
@@ -96,6 +105,8 @@ const pf_frame_action pf_frame_actions[] = {
      .checked = shows_hint},
     {"app.delete", "Delete", "Deletes the key, control, take, clip or oscillator last selected.",
      .run = delete_selected},
+    {"mesh.hide", "Hide Mesh", "Hides or shows the mesh last clicked, or the selected joints' own.",
+     .run = hide_mesh},
     {"time.auto_key", "Auto-Key", "While it is on, posing a joint sets a time key.",
      toggle_auto_key, .checked = auto_keys},
     {"time.start", "Go to Start", "Goes to the start of the range.", go_to_end, .value = false},

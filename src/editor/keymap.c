@@ -65,10 +65,12 @@ pf_keys_text pf_binding_keys(pf_binding binding)
                                         "Left",      "Right", "Up",  "Down",      "Page Up",
                                         "Page Down", "Home",  "End", "F1"};
     char letter[2] = {(char)binding.key};
+    /* Alone, these two are specks. */
+    const char *name = binding.key == ',' ? "Comma" : binding.key == '.' ? "Period" : letter;
     pf_keys_text keys;
     snprintf(keys.text, sizeof keys.text, "%s%s%s%s", binding.modifiers & PF_CTRL ? "Ctrl+" : "",
              binding.modifiers & PF_ALT ? "Alt+" : "", binding.modifiers & PF_SHIFT ? "Shift+" : "",
-             binding.key >= PF_KEY_ESCAPE ? names[binding.key - PF_KEY_ESCAPE] : letter);
+             binding.key >= PF_KEY_ESCAPE ? names[binding.key - PF_KEY_ESCAPE] : name);
     return keys;
 }
 

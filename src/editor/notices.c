@@ -78,6 +78,8 @@ static const char *next_step(const pf_session *session)
 {
     int selected = session->selection.control;
     const pf_control *control = selected >= 0 ? &session->scene->controls[selected] : NULL;
+    if (!control && session->scene->playing && session->scene->character->skeleton.joint_count > 1)
+        return "Alt+V plays, and S sets a time key. Puppet > Learn Puppet makes it draggable.";
     if (!control && pf_scene_has_performance(session->scene))
         return "Alt+V plays. Click a joint and turn it (E); S then sets a time key.";
     if (!control || control->key_count == 0)

@@ -46,7 +46,7 @@ bool pf_ui_primary_button(pf_ui *ui, pf_rect rect, const char *label)
 bool pf_ui_chip(pf_ui *ui, pf_rect rect, const char *label, bool on)
 {
     return text_button(ui, rect, label, on ? PF_COLOR_SELECTED : 0,
-                       on ? PF_COLOR_WHITE : PF_COLOR_DIM);
+                       on ? PF_COLOR_WHITE : PF_COLOR_ICON);
 }
 
 float pf_ui_button_width(const pf_ui *ui, const char *label)

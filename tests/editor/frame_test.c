@@ -170,6 +170,43 @@ TEST(a_file_is_replaced_only_when_the_user_agrees)
     desk_close(&at);
 }
 
+TEST(a_path_typed_into_a_form_also_replaces_only_when_the_user_agrees)
+{
+    scratch_file("taken.bvh", "old");
+    desk at = with_unsaved_key(plain, NULL);
+    pf_action_run_with_options(at.editor, "file.export");
+    desk_wait(&at, 0);
+    desk_type(&at, "taken.bvh\n");
+    assert_int_equal(at.editor->dialogs.kind, PF_DIALOG_REPLACE);
+    desk_key(&at, PF_KEY_ESCAPE, 0);
+    assert_int_equal(at.editor->dialogs.kind, PF_DIALOG_FORM);
+    assert_true(file_holds("taken.bvh", "old"));
+    desk_type(&at, "\n\n");
+    assert_true(file_holds("taken.bvh", "HIERARCHY"));
+    desk_close(&at);
+}
+
+TEST(with_no_clip_selected_a_form_offers_the_first)
+{
+    desk at = desk_open(plain, corpus_path("gltf/Fox.glb"));
+    desk_key(&at, 'P', PF_CTRL);
+    desk_type(&at, "pose from clip\n1\n");
+    assert_int_equal(at.editor->dialogs.kind, PF_DIALOG_NONE);
+    assert_non_null(at.session->scene->unkeyed);
+    desk_close(&at);
+}
+
+TEST(h_hides_the_clicked_shield_although_its_bone_is_what_was_selected)
+{
+    const pf_point shield = {790, 420};
+    desk at = desk_open(plain, corpus_path("gltf/KayKit_Knight.glb"));
+    desk_click(&at, shield);
+    desk_key(&at, 'H', 0);
+    assert_int_equal(at.session->scene->hidden_meshes.count, 1);
+    assert_contains(at.session->scene->hidden_meshes.items[0].name, "Shield");
+    desk_close(&at);
+}
+
 TEST(whatever_would_drop_unsaved_work_asks_first)
 {
     desk at = with_unsaved_key(plain, "asks.posefield");
@@ -254,6 +291,9 @@ int main(void)
         cmocka_unit_test(a_form_keeps_its_values_and_shows_why_they_failed),
         cmocka_unit_test(saving_and_exporting_need_only_the_keyboard),
         cmocka_unit_test(a_file_is_replaced_only_when_the_user_agrees),
+        cmocka_unit_test(a_path_typed_into_a_form_also_replaces_only_when_the_user_agrees),
+        cmocka_unit_test(with_no_clip_selected_a_form_offers_the_first),
+        cmocka_unit_test(h_hides_the_clicked_shield_although_its_bone_is_what_was_selected),
         cmocka_unit_test(whatever_would_drop_unsaved_work_asks_first),
         cmocka_unit_test(quitting_waits_for_a_save_that_works),
         cmocka_unit_test(a_cancelled_save_cancels_the_quit),

@@ -37,6 +37,17 @@ TEST(every_example_opens_with_its_character_markers_and_balls_in_view)
     }
 }
 
+TEST(a_clip_that_travels_plays_in_view)
+{
+    stage *play = stage_open(PF_SOURCE_DIR "/poses/course.keys");
+    for (int second = 0; second <= 10; second++) {
+        pf_session_set_time(play->session, second);
+        stage_frame(play, 0);
+        assert_true(pf_rect_contains(play->viewport->lens.rect, stage_joint_point(play, "object")));
+    }
+    stage_close(play);
+}
+
 TEST(a_lone_joint_opens_with_room_round_it)
 {
     stage *play = stage_open("{'posefield': 1, 'character': {'joints': [{'name': 'root'}]}}");
@@ -281,6 +292,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_example_opens_with_its_character_markers_and_balls_in_view),
+        cmocka_unit_test(a_clip_that_travels_plays_in_view),
         cmocka_unit_test(a_lone_joint_opens_with_room_round_it),
         cmocka_unit_test(the_camera_moves_as_mayas_does_and_also_without_alt_or_a_middle_button),
         cmocka_unit_test(f_frames_the_selection_and_a_frames_all_again),

@@ -191,9 +191,12 @@ void pf_findings_list(pf_viewport *viewport, pf_rect rect)
 {
     const pf_health *health = current_findings(viewport);
     pf_column column = pf_column_begin(viewport->ui, rect, "findings");
-    if (health && health->count == 0)
+    if (health && health->count == 0) {
         pf_draw_text(&viewport->ui->draw, pf_column_row(&column, PF_LINE_HEIGHT),
                      "No joint flips or races in this blend.", PF_FACE_REGULAR, PF_COLOR_GOOD);
+        pf_column_note(
+            &column, "On the map, violet is a quick turn, amber a flip, and blue a broken limit.");
+    }
     bool changed = false;
     for (int i = 0; health && !changed && i < pf_min_int(health->count, MAX_LISTED); i++) {
         pf_ui_push(viewport->ui, "finding", i);

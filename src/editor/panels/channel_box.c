@@ -18,7 +18,11 @@ void pf_channel_box_follow(pf_editor *editor)
     int joint = pf_lead_joint(editor->session);
     if (now->control != before->control && now->control >= 0 && before->control >= 0)
         box->subject = PF_SUBJECT_CONTROL;
-    if (now->clip != before->clip && now->clip >= 0)
+    /* A first time key makes a clip, which must not push the joint's channels down. */
+    int clip_count = editor->session->scene->clip_count;
+    bool keyed_joint = joint >= 0 && clip_count > box->followed_clip_count;
+    box->followed_clip_count = clip_count;
+    if (now->clip != before->clip && now->clip >= 0 && !keyed_joint)
         box->subject = PF_SUBJECT_CLIP;
     if (now->oscillator != before->oscillator && now->oscillator >= 0)
         box->subject = PF_SUBJECT_OSCILLATOR;
@@ -92,8 +96,7 @@ static void control_section(pf_editor *editor, pf_column *column)
     const pf_control *control = selected_control(session);
     if (!control)
         return;
-    pf_moment moment = pf_session_moment(session);
-    pf_vec3 ball = pf_moment_ball(session->scene, &moment, session->selection.control);
+    pf_vec3 ball = pf_viewport_ball(editor->viewport, session->selection.control);
     pf_column_heading(column, control->dimensions == 2 ? "2D Control" : "3D Control");
     pf_name_row(editor, column, "control.rename", control->name);
     if (pf_vector_row(column, "Ball", control->dimensions, MARKER_STEP, &ball) >= 0)

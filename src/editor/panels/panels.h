@@ -31,7 +31,7 @@ typedef enum pf_subject {
 typedef struct pf_channel_box {
     pf_subject subject, shown_first;
     pf_selection followed; /* without its joints */
-    int followed_joint;
+    int followed_clip_count, followed_joint;
     pf_vec3 angles; /* as last shown, so that they stay continuous */
     pf_pose *pose;
     unsigned pose_changes; /* the session's, when `pose` was evaluated */

@@ -53,7 +53,24 @@ static double round_step(double least, double whole)
         }
 }
 
-static void draw_frames(const pf_ruler *ruler, pf_draw_list *draw)
+typedef struct flag {
+    char label[24];
+    pf_rect rect;
+} flag;
+
+static flag playhead_flag(const pf_ruler *ruler, const pf_draw_list *draw)
+{
+    pf_rect rect = ruler->rect;
+    flag made;
+    snprintf(made.label, sizeof made.label, "%ld", lrint(ruler->session->time * ruler->fps));
+    float width = pf_draw_text_width(draw, made.label, PF_FACE_SMALL) + PF_PADDING;
+    float left = pf_ruler_x(ruler, ruler->session->time) - width / 2;
+    made.rect = (pf_rect){pf_clamp(left, rect.x - PF_GAP, rect.x + rect.width + PF_GAP - width),
+                          rect.y + 2, width, LABEL_HEIGHT};
+    return made;
+}
+
+static void draw_frames(const pf_ruler *ruler, pf_draw_list *draw, pf_rect covered)
 {
     pf_rect rect = ruler->rect;
     double frames_a_point = (ruler->range.to - ruler->range.from) * ruler->fps / rect.width;
@@ -70,7 +87,9 @@ static void draw_frames(const pf_ruler *ruler, pf_draw_list *draw)
                      PF_COLOR_HOVER);
         char label[24];
         snprintf(label, sizeof label, "%ld", lrint(frame));
-        if (major && x + pf_draw_text_width(draw, label, PF_FACE_SMALL) < rect.x + rect.width)
+        float right = x + PF_GAP + pf_draw_text_width(draw, label, PF_FACE_SMALL);
+        if (major && right < rect.x + rect.width + PF_GAP &&
+            (right < covered.x || x + PF_GAP > covered.x + covered.width))
             pf_draw_text(draw, (pf_rect){x + PF_GAP, rect.y + 2, LABEL_SPACING, LABEL_HEIGHT},
                          label, PF_FACE_SMALL, PF_COLOR_DIM);
     }
@@ -106,18 +125,13 @@ static void draw_keys(const pf_ruler *ruler, pf_draw_list *draw, float y,
     }
 }
 
-static void draw_playhead(const pf_ruler *ruler, pf_draw_list *draw)
+static void draw_playhead(const pf_ruler *ruler, pf_draw_list *draw, const flag *head)
 {
-    pf_rect rect = ruler->rect;
     float x = pf_ruler_x(ruler, ruler->session->time);
-    char label[24];
-    snprintf(label, sizeof label, "%ld", lrint(ruler->session->time * ruler->fps));
-    float width = pf_draw_text_width(draw, label, PF_FACE_SMALL) + PF_PADDING;
-    pf_rect flag = {pf_clamp(x - width / 2, rect.x - PF_GAP, rect.x + rect.width + PF_GAP - width),
-                    rect.y + 2, width, LABEL_HEIGHT};
-    pf_draw_rect(draw, (pf_rect){x - 1, flag.y, 2, rect.height - 2}, 0, PF_COLOR_ACCENT);
-    pf_draw_rect(draw, flag, PF_RADIUS - 1, PF_COLOR_ACCENT);
-    pf_draw_text(draw, flag, label, PF_FACE_SMALL | PF_ALIGN_CENTER, PF_COLOR_WINDOW);
+    pf_draw_rect(draw, (pf_rect){x - 1, head->rect.y, 2, ruler->rect.height - 2}, 0,
+                 PF_COLOR_ACCENT);
+    pf_draw_rect(draw, head->rect, PF_RADIUS - 1, PF_COLOR_ACCENT);
+    pf_draw_text(draw, head->rect, head->label, PF_FACE_SMALL | PF_ALIGN_CENTER, PF_COLOR_WINDOW);
 }
 
 void pf_ruler_draw(const pf_ruler *ruler, pf_draw_list *draw, const pf_span_of_time *selection)
@@ -125,8 +139,9 @@ void pf_ruler_draw(const pf_ruler *ruler, pf_draw_list *draw, const pf_span_of_t
     if (draw->muted)
         return;
     float lane_middle = ruler->rect.y + ruler->rect.height - PF_KEY_LANE_HEIGHT / 2;
-    draw_frames(ruler, draw);
+    flag head = playhead_flag(ruler, draw);
+    draw_frames(ruler, draw, head.rect);
     draw_take(ruler, draw, lane_middle);
-    draw_playhead(ruler, draw);
+    draw_playhead(ruler, draw, &head);
     draw_keys(ruler, draw, lane_middle, selection);
 }

@@ -52,7 +52,8 @@ static void record_button(pf_editor *editor, pf_rect rect)
     pf_cut_left(&rect, PF_GAP);
     pf_draw_icon(&ui->draw, pf_cut_left(&rect, PF_ROW_HEIGHT), PF_ICON_RECORD,
                  armed ? PF_COLOR_WHITE : PF_COLOR_RECORD);
-    pf_draw_text(&ui->draw, rect, armed ? "Armed" : "Record", PF_FACE_REGULAR, PF_COLOR_TEXT);
+    const char *label = pf_viewport_is_recording(editor->viewport) ? "Stop" : "Armed";
+    pf_draw_text(&ui->draw, rect, armed ? label : "Record", PF_FACE_REGULAR, PF_COLOR_TEXT);
     if (touch.clicked)
         pf_action_run(editor, "record.arm");
 }

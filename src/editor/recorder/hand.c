@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double least_gap = 1e-6; /* seconds between rows */
+static const double least_gap = 1e-6;     /* seconds between rows */
+static const double ticks_a_second = 1e7; /* of a take; finer digits only lengthen the file */
 
 void pf_hand_free(pf_hand *hand)
 {
@@ -84,7 +85,8 @@ pf_path *pf_hand_span(const pf_hand *hand, double from, double to, double shift)
     for (int row = first; row <= last; row++) {
         double time = hand->times.items[row];
         if (time > from + least_gap / 2 && time < to - least_gap / 2)
-            append(span, time + shift, hand->points.items[row]);
+            append(span, rint((time + shift) * ticks_a_second) / ticks_a_second,
+                   hand->points.items[row]);
     }
     if (to > from + least_gap / 2)
         append(span, to + shift, pf_path_sample(&hand->path, to));

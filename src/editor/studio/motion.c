@@ -126,6 +126,7 @@ static void walking_rows(pf_viewport *viewport, pf_column *column)
 void pf_motion_panel(pf_viewport *viewport, pf_rect rect)
 {
     pf_column column = pf_column_begin(viewport->ui, rect, "motion");
+    viewport->shows_feet = true;
     follow_rows(viewport, &column);
     walking_rows(viewport, &column);
     pf_column_end(&column);

@@ -58,7 +58,8 @@ static void ik_options(pf_viewport *viewport, pf_rect *bar)
 static void tool_options(pf_viewport *viewport, pf_rect *bar)
 {
     pf_tool tool = viewport->tool;
-    if (tool == PF_TOOL_GRAB)
+    /* The IK step is an unkeyed edit, which a take cannot hold. */
+    if (tool == PF_TOOL_GRAB && !pf_viewport_is_armed(viewport))
         pf_viewport_button(viewport, cut_chip(viewport, bar, "Land exactly"), "tool.grab_exactly",
                            "Land exactly");
     if (tool == PF_TOOL_SELECT || tool == PF_TOOL_GRAB)

@@ -103,7 +103,7 @@ static void draw_labels(pf_viewport *viewport, const pf_board *board, const mark
     const int farthest = 4;
     pf_draw_list *draw = &viewport->ui->draw;
     const pf_control *control = board->control;
-    pf_labels labels = {.bounds = board->lens.rect,
+    pf_labels labels = {.bounds = pf_rect_inset(board->lens.rect, PF_PADDING, PF_PADDING),
                         .markers = layout->points,
                         .marker_count = control->key_count,
                         .clearance = PF_BALL_RADIUS - 1};

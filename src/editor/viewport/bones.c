@@ -23,15 +23,14 @@ void pf_bone_roles(const pf_character *character, pf_bone_role *roles)
         mark_moved(character, &character->meshes[i], roles);
     for (int joint = 0; joint < skeleton->joint_count; joint++)
         roles[joint].bone = joint;
-    bool has_children[PF_MAX_JOINTS] = {false};
     for (int joint = skeleton->joint_count - 1; joint >= 0; joint--) {
         int parent = skeleton->joints[joint].parent;
         roles[joint].moves_vertices |= pf_drawn_as_bones(character);
         if (parent < 0)
             continue;
-        has_children[parent] = true;
+        roles[parent].has_children = true;
         roles[parent].moves_vertices |= roles[joint].moves_vertices;
-        if (!has_children[joint] && !roles[joint].in_skin && roles[parent].in_skin)
+        if (!roles[joint].has_children && !roles[joint].in_skin && roles[parent].in_skin)
             roles[joint].bone = parent;
     }
 }

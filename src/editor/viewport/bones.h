@@ -6,7 +6,7 @@
 
 typedef struct pf_bone_role {
     bool moves_vertices; /* itself or through the joints under it; if not, it is a helper */
-    bool in_skin;
+    bool in_skin, has_children;
     int bone; /* itself, or for a rigid part such as a helmet, the skin's joint that it is on */
 } pf_bone_role;
 

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-static const pf_point margin = {44, 64};    /* points kept free round what is framed, for labels */
+static const pf_point margin = {58, 64};    /* points kept free round what is framed, for labels */
 static const float least_selection = 0.12f; /* of the character's size, round a framed joint */
 
 typedef struct extent {
@@ -87,6 +87,32 @@ static void include_keys(extent *all, const pf_viewport *viewport, const pf_cont
     free(model);
 }
 
+/* So that a clip that travels plays in the picture, as far as the character stays easy to see. */
+static void include_clip(extent *all, const pf_viewport *viewport)
+{
+    const int steps = 48;
+    const float farthest = 10, girth = 0.3f; /* in sizes of the character */
+    const pf_shown *shown = &viewport->shown;
+    const pf_scene *scene = shown->scene;
+    const pf_skeleton *skeleton = &scene->character->skeleton;
+    pf_vec3 here = pf_box_centre(all->world);
+    pf_mat4 *model = malloc((size_t)skeleton->joint_count * sizeof *model);
+    pf_pose *pose = shown->spares[PF_GHOST_COUNT];
+    float size = scene->character->size, reach = skeleton->joint_count == 1 ? girth * size : 0;
+    for (int step = 0; model && step <= steps; step++) {
+        pf_moment moment = {.time = scene->duration * step / steps, .through = PF_THROUGH_CLIP};
+        pf_scene_evaluate(scene, &moment, shown->workspace, pose);
+        pf_skeleton_model_matrices(skeleton, pose, model);
+        for (int joint = 0; joint < skeleton->joint_count; joint++) {
+            pf_vec3 at = pf_mat4_column(&model[joint], 3);
+            if (pf_is_shown_joint(shown, joint, false) &&
+                pf_vec3_distance(at, here) < farthest * size)
+                include_box(all, &viewport->lens, box_round(at, reach));
+        }
+    }
+    free(model);
+}
+
 static extent measure_all(const pf_viewport *viewport)
 {
     extent all = {pf_box_empty(), pf_box_empty()};
@@ -95,6 +121,8 @@ static extent measure_all(const pf_viewport *viewport)
         include_control(&all, viewport, control);
     if (viewport->shown.scene->control_count > 0)
         include_keys(&all, viewport, &viewport->shown.scene->controls[0]);
+    else if (viewport->shown.scene->playing)
+        include_clip(&all, viewport);
     return all;
 }
 

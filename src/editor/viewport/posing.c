@@ -41,9 +41,10 @@ void pf_posing_press(pf_viewport *viewport)
 {
     viewport->drag = (pf_drag){.kind = PF_DRAG_MARQUEE};
     bool holds = viewport->tool == PF_TOOL_IK || viewport->tool == PF_TOOL_GRAB;
-    int joint = holds && !(viewport->ui->modifiers & (PF_SHIFT | PF_CTRL))
-                    ? pf_posing_pick(viewport).joint
-                    : -1;
+    if (!holds || (viewport->ui->modifiers & (PF_SHIFT | PF_CTRL)))
+        return;
+    viewport->clicked = pf_posing_pick(viewport);
+    int joint = viewport->clicked.joint;
     if (joint < 0)
         return;
     pf_session_do(viewport->session, "select.joints %q", pf_viewport_joint_name(viewport, joint));

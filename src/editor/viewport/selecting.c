@@ -19,6 +19,17 @@ pf_pick pf_posing_pick(const pf_viewport *viewport)
     return pick;
 }
 
+const char *pf_viewport_clicked_mesh(const pf_viewport *viewport)
+{
+    const pf_character *character = viewport->session->scene->character;
+    pf_pick clicked = viewport->clicked;
+    if (clicked.mesh < 0 || clicked.mesh >= character->mesh_count ||
+        clicked.joint != pf_viewport_lead_joint(viewport) ||
+        viewport->session->selection.joint_count > 1)
+        return NULL;
+    return pf_viewport_joint_name(viewport, character->meshes[clicked.mesh].joint);
+}
+
 /* As in Maya. */
 static const char *mode_for(unsigned modifiers)
 {
@@ -44,7 +55,8 @@ void pf_posing_select(pf_viewport *viewport, pf_touch touch)
 {
     const pf_ui *ui = viewport->ui;
     pf_text names = {0};
-    int clicked = touch.dragged ? -1 : pf_posing_pick(viewport).joint;
+    viewport->clicked = touch.dragged ? (pf_pick){-1, -1} : pf_posing_pick(viewport);
+    int clicked = viewport->clicked.joint;
     if (touch.dragged)
         list_joints_in(viewport, pf_rect_between(touch.start, ui->pointer), &names);
     else if (clicked >= 0)

@@ -1,4 +1,5 @@
 #include "editor/viewport/colors.h"
+#include "editor/viewport/labels.h"
 #include "editor/viewport/overlays.h"
 #include "editor/viewport/posing.h"
 
@@ -91,30 +92,57 @@ static void draw_unkeyed(pf_viewport *viewport, const pf_key_pose *unkeyed)
             pf_draw_disc(&viewport->ui->draw, point, joint_radius - 1.2f, PF_COLOR_WARNING);
 }
 
-static void draw_tag(pf_viewport *viewport, int joint, const char *text)
+static void draw_tag(pf_viewport *viewport, pf_labels *labels, int joint, const char *text)
 {
+    const pf_point size = {34, 15};
     pf_draw_list *draw = &viewport->ui->draw;
     pf_point point;
+    pf_rect tag;
     if (!project_joint(viewport, joint, &point))
         return;
-    pf_draw_diamond(draw, point, 7, PF_COLOR_OUTLINE);
-    pf_draw_diamond(draw, point, 5, PF_COLOR_GOOD);
-    pf_rect tag = pf_rect_around((pf_point){point.x, point.y + 16}, 34, 15);
+    pf_draw_diamond(draw, point, 5.5f, PF_COLOR_OUTLINE);
+    pf_draw_diamond(draw, point, 4, PF_COLOR_GOOD);
+    if (!pf_labels_place(labels, point, size, 0, &tag))
+        return;
     pf_draw_rect(draw, tag, PF_RADIUS, PF_COLOR_PLATE);
     pf_draw_text(draw, tag, text, PF_FACE_SMALL | PF_ALIGN_CENTER, PF_COLOR_GOOD);
 }
 
+/* Only beside the Motion panel, since they hide the feet and jostle during a walk. */
 static void draw_planting(pf_viewport *viewport, const pf_travel *travel)
 {
-    if (!travel->planting || !viewport->switches[PF_SHOW_MARKERS])
+    if (!travel->planting || !viewport->shows_feet)
         return;
+    pf_labels labels = {.bounds = viewport->lens.rect, .clearance = 8};
+    draw_tag(viewport, &labels, travel->root.index, "root");
     for (int i = 0; i < travel->feet.count; i++)
-        draw_tag(viewport, travel->feet.items[i].index, "foot");
-    draw_tag(viewport, travel->root.index, "root");
+        draw_tag(viewport, &labels, travel->feet.items[i].index, "foot");
+}
+
+/* With no mesh and no bone beyond it, nothing else shows that a driven joint turns. */
+static void draw_tip_axes(pf_viewport *viewport, const pf_control *control)
+{
+    static const pf_color colors[] = {PF_COLOR_X, PF_COLOR_Y, PF_COLOR_Z};
+    const float length = 40; /* points */
+    const pf_shown *shown = &viewport->shown;
+    if (!control || !control->blend || !pf_drawn_as_bones(shown->scene->character))
+        return;
+    for (int joint = 0; joint < shown->scene->character->skeleton.joint_count; joint++) {
+        if (shown->roles[joint].has_children || !control->blend->driven[joint])
+            continue;
+        pf_vec3 at = pf_shown_position(shown, joint);
+        for (int axis = 0; axis < PF_COUNT(colors); axis++) {
+            pf_vec3 along = pf_vec3_normalize(pf_mat4_column(&shown->model[joint], axis));
+            pf_vec3 end =
+                pf_vec3_add_scaled(at, along, length * pf_lens_point_size(&viewport->lens, at));
+            pf_lens_draw_line(&viewport->lens, &viewport->ui->draw, at, end, 2, colors[axis]);
+        }
+    }
 }
 
 void pf_skeleton_overlay(pf_viewport *viewport)
 {
+    draw_tip_axes(viewport, pf_viewport_control(viewport));
     draw_bones(viewport);
     if (viewport->tool == PF_TOOL_IK && pf_viewport_lead_joint(viewport) >= 0)
         draw_chain(viewport, pf_viewport_lead_joint(viewport));

@@ -89,9 +89,11 @@ struct pf_viewport {
     pf_tool tool;
     pf_shading shading;
     bool switches[PF_SWITCH_COUNT];
+    bool shows_feet;     /* set by the Motion panel, for the frame that it is made in */
     double nudge_radius; /* seconds */
     pf_drag drag;
     pf_context context;
+    pf_pick clicked; /* what the last selecting click landed on */
 
     pf_pad pad;
     pf_graph graph;

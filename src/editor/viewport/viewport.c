@@ -19,6 +19,7 @@ pf_viewport *pf_viewport_create(pf_ui *ui, pf_session *session, pf_autosave *aut
         .documents = session->documents,
         .switches = {[PF_SHOW_MARKERS] = true, [PF_SHOW_GRID] = true, [PF_FOLLOW_TRAVEL] = true},
         .nudge_radius = 0.25,
+        .clicked = {-1, -1},
         .pad.shows_health = true,
         .pad.shows_poses = true,
         .help = ""};
@@ -55,6 +56,7 @@ static void greet_document(pf_viewport *viewport)
     viewport->documents = viewport->session->documents;
     viewport->recorder.playback.playing = false;
     viewport->graph = (pf_graph){0};
+    viewport->clicked = (pf_pick){-1, -1};
     viewport->switches[PF_SHOW_MARKERS] = true;
     for (int stick = 0; stick < PF_STICK_COUNT; stick++)
         viewport->stick_controls[stick] = stick;
@@ -79,6 +81,7 @@ void pf_viewport_begin(pf_viewport *viewport)
     pf_recorder *recorder = &viewport->recorder;
     viewport->help = "";
     viewport->views.count = 0;
+    viewport->shows_feet = false;
     if (viewport->documents != viewport->session->documents)
         greet_document(viewport);
     pf_recorder_advance(recorder, ui->time);
@@ -126,6 +129,11 @@ const char *pf_viewport_help(const pf_viewport *viewport)
 const pf_pose *pf_viewport_pose(pf_viewport *viewport)
 {
     return pf_viewport_refresh(viewport) ? viewport->shown.pose : NULL;
+}
+
+pf_vec3 pf_viewport_ball(pf_viewport *viewport, int control)
+{
+    return pf_viewport_refresh(viewport) ? pf_shown_ball(&viewport->shown, control) : (pf_vec3){0};
 }
 
 const pf_camera *pf_viewport_camera(const pf_viewport *viewport)

@@ -32,12 +32,17 @@ const char *pf_viewport_help(const pf_viewport *viewport);
 
 /* The pose on show, for the session's current scene; NULL if memory runs out. */
 const pf_pose *pf_viewport_pose(pf_viewport *viewport);
+pf_vec3 pf_viewport_ball(pf_viewport *viewport, int control); /* also in mid-drag */
 const pf_camera *pf_viewport_camera(const pf_viewport *viewport);
 
 bool pf_viewport_is_playing(const pf_viewport *viewport);
 bool pf_viewport_is_armed(const pf_viewport *viewport); /* also while recording */
 bool pf_viewport_is_recording(const pf_viewport *viewport);
 void pf_viewport_stop(pf_viewport *viewport); /* stops playing, and keeps a take in progress */
+
+/* A click on a sword selects the bone that holds it. While that is the whole selection, this is
+ * the name of the joint with the sword's own mesh; otherwise NULL. */
+const char *pf_viewport_clicked_mesh(const pf_viewport *viewport);
 
 /* False for a bone that moves no vertex, unless helper bones are shown. */
 bool pf_viewport_shows_joint(pf_viewport *viewport, int joint);

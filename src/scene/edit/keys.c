@@ -120,17 +120,31 @@ pf_status pf_edit_key_go(pf_scene *scene, const char *control, const char *key, 
     return rest_ball_on(scene, owner, found, found ? PF_OK : PF_INVALID, error);
 }
 
-static pf_key_pose *mirror_image(const pf_character *character, const pf_key_pose *key_pose)
+/* Only the control's own joints and their opposites. Where a rig rests lopsided, the image of any
+ * other would differ from rest too, and the control would come to drive it. */
+static pf_key_pose *mirror_image(const pf_character *character, const pf_control *control,
+                                 const pf_key *key)
 {
     const pf_skeleton *skeleton = &character->skeleton;
     pf_mirror *mirror = pf_mirror_create(character);
-    pf_pose *pose = mirror ? pf_pose_clone(mirror, skeleton->rest) : NULL;
-    pf_key_pose_apply(pose ? key_pose : NULL, skeleton, pose);
-    pf_pose *image = pose ? pf_pose_clone(mirror, pose) : NULL;
-    for (int i = 0; image && i < skeleton->joint_count; i++)
-        pf_mirror_joint(mirror, pose, i, image);
-    pf_key_pose *captured =
-        image ? pf_key_pose_capture(skeleton, image, skeleton->rest, NULL, NULL) : NULL;
+    if (!mirror)
+        return NULL;
+    pf_pose *pose = pf_pose_clone(mirror, skeleton->rest),
+            *image = pf_pose_clone(mirror, skeleton->rest);
+    unsigned *named = PF_NEW(mirror, unsigned, skeleton->joint_count);
+    pf_key_pose *captured = NULL;
+    if (pose && image && named) {
+        pf_mark_channels(key->pose, skeleton, named);
+        pf_key_pose_apply(key->pose, skeleton, pose);
+        pf_pose_copy(image, pose);
+        const bool *driven = control->blend->driven;
+        for (int i = 0; i < skeleton->joint_count; i++) {
+            int opposite = mirror->sides.opposite[i];
+            if (opposite >= 0 && (named[i] || driven[i] || named[opposite] || driven[opposite]))
+                pf_mirror_joint(mirror, pose, i, image);
+        }
+        captured = pf_key_pose_capture(skeleton, image, skeleton->rest, NULL, NULL);
+    }
     pf_shared_release(mirror);
     return captured;
 }
@@ -155,7 +169,7 @@ pf_status pf_edit_key_duplicate(pf_scene *scene, const char *control, const char
     if (!found)
         return PF_INVALID;
     const pf_key_pose *pose = found->pose;
-    if (mirrored && !PF_GIVE(scene, pose, mirror_image(scene->character, found->pose)))
+    if (mirrored && !PF_GIVE(scene, pose, mirror_image(scene->character, owner, found)))
         return pf_fail_memory(error);
     if (!name) {
         name = pf_suffixed_name(scene, found->name, mirrored ? "_mirror" : "_copy");

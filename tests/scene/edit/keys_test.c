@@ -215,6 +215,18 @@ TEST(an_exact_grab_closes_the_gap_by_ik)
     pf_session_destroy(session);
 }
 
+TEST(a_mirrored_key_takes_over_no_joints_that_rest_lopsided)
+{
+    pf_session *session = session_on_figure();
+    session_run(session, "pose.set leg.L rotation=20,0,0\njoint.rest leg.L\n"
+                         "pose.set arm.L rotation=0,0,90\nkey.set\nkey.mirror");
+    const bool *driven = first_control(session)->blend->driven;
+    assert_true(driven[pf_scene_find_joint(session->scene, "arm.R")]);
+    assert_false(driven[pf_scene_find_joint(session->scene, "leg.L")]);
+    assert_false(driven[pf_scene_find_joint(session->scene, "leg.R")]);
+    pf_session_destroy(session);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +244,7 @@ int main(void)
         cmocka_unit_test(a_grabbed_hand_lands_on_whatever_the_blend_can_reach),
         cmocka_unit_test(a_grab_moves_the_ball_smoothly_along_a_ray),
         cmocka_unit_test(an_exact_grab_closes_the_gap_by_ik),
+        cmocka_unit_test(a_mirrored_key_takes_over_no_joints_that_rest_lopsided),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

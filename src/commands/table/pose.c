@@ -175,6 +175,8 @@ static pf_status paste(pf_call *call, pf_error *error)
     pf_status status = names && chosen && pose
                            ? pf_choose_joints(call->scene, joints_of(call), chosen, error)
                            : pf_fail_memory(error);
+    if (status == PF_OK)
+        status = pf_scene_edited_pose(call->scene, &call->now, pose, error);
     if (status != PF_OK)
         return status;
     pf_names pasted = fill_pasted(call, chosen, names, pose);

@@ -104,15 +104,13 @@ static pf_status paste(pf_stance *stance, const pf_pose *source, pf_error *error
 pf_status pf_edit_pose_paste(pf_scene *scene, const pf_instant *now, pf_names joints,
                              const pf_pose *pose, pf_error *error)
 {
-    const pf_pose *rest = scene->character->skeleton.rest;
-    if (pose &&
-        (pose->joint_count != rest->joint_count || pose->weight_count != rest->weight_count))
-        return pf_fail(error, PF_INVALID, "the pose is of another character");
+    pose = pose ? pose : scene->character->skeleton.rest;
     pf_stance *stance;
-    pf_status status = pf_stance_open(scene, now, joints, &stance, error);
-    if (status != PF_OK)
-        return status;
-    return pf_stance_close(stance, paste(stance, pose ? pose : rest, error), scene, error);
+    pf_status status = pf_check_pose_fits(scene, pose, error);
+    if (status == PF_OK)
+        status = pf_stance_open(scene, now, joints, &stance, error);
+    return status == PF_OK ? pf_stance_close(stance, paste(stance, pose, error), scene, error)
+                           : status;
 }
 
 pf_status pf_edit_pose_from_clip(pf_scene *scene, const pf_instant *now, pf_names joints,

@@ -197,11 +197,21 @@ bool pf_stance_fold_edit(pf_stance *stance, int layer, pf_pose *own)
     return true;
 }
 
+pf_status pf_check_pose_fits(const pf_scene *scene, const pf_pose *pose, pf_error *error)
+{
+    const pf_pose *rest = scene->character->skeleton.rest;
+    if (pose->joint_count != rest->joint_count || pose->weight_count != rest->weight_count)
+        return pf_fail(error, PF_INVALID, "the pose is of another character");
+    return PF_OK;
+}
+
 pf_status pf_scene_edited_pose(const pf_scene *scene, const pf_instant *now, pf_pose *pose,
                                pf_error *error)
 {
     pf_stance *stance;
-    pf_status status = pf_stance_open(scene, now, (pf_names){0}, &stance, error);
+    pf_status status = pf_check_pose_fits(scene, pose, error);
+    if (status == PF_OK)
+        status = pf_stance_open(scene, now, (pf_names){0}, &stance, error);
     if (status != PF_OK)
         return status;
     pf_pose_copy(pose, stance->before);

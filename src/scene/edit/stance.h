@@ -28,6 +28,9 @@ pf_vec3 pf_instant_ball(const pf_scene *scene, const pf_instant *now, const pf_c
 pf_status pf_stance_open(const pf_scene *scene, const pf_instant *now, pf_names joints,
                          pf_stance **stance, pf_error *error);
 
+/* Fails unless the pose has the counts of the scene's character. */
+pf_status pf_check_pose_fits(const pf_scene *scene, const pf_pose *pose, pf_error *error);
+
 /* Brings `pose` within the limits. */
 void pf_stance_limit(pf_stance *stance);
 

@@ -41,7 +41,9 @@ TEST(a_program_makes_the_same_edits_through_the_public_header)
     assert_ok(pf_edit_pose_move(scene, &now, root, (pf_vec3){0, 4, 0}, (pf_pins){0}, &error));
     assert_ok(pf_edit_key_add(scene, &now, "lift", "high", &(pf_vec3){0, 1, 0}, &error));
     assert_ok(pf_edit_ball_move(scene, "lift", (pf_vec3){0, 0.25f, 0}, &error));
-    pf_pose *pose = pf_pose_create(1, 0);
+    pf_pose *pose = pf_pose_create(1, 0), *too_large = pf_pose_create(100, 0);
+    assert_int_equal(pf_scene_edited_pose(scene, &now, too_large, NULL), PF_INVALID);
+    pf_pose_destroy(too_large);
     assert_ok(pf_scene_edited_pose(scene, &now, pose, &error));
     assert_vec3_near(pf_pose_get(pose, 0).translation, 0, 1, 0, 1e-6);
     assert_int_equal(pf_edit_key_delete(scene, "lift", "middle", &error), PF_INVALID);

@@ -207,6 +207,8 @@ TEST(a_copied_pose_pastes_by_name_or_onto_one_joint)
     assert_vec3_near(shown_position(session, "hand.L"), 0.5f, 5, 0, 1e-6);
     session_run(session, "pose.copy arm.L\npose.paste arm.R");
     assert_vec3_near(shown_position(session, "hand.R"), -0.5f, 1, 0, 1e-6);
+    session_run(session, "pose.move 0,0,3 hips\npose.paste hips");
+    assert_vec3_near(shown_position(session, "hips"), 0, 2, 3, 1e-6);
     pf_session_destroy(session);
 }
 

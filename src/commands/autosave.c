@@ -148,12 +148,13 @@ static bool is_up_to_date(const pf_autosave *autosave)
            autosave->written_revision == autosave->session->history->current->revision;
 }
 
-void pf_journal_begin(pf_autosave *autosave)
+void pf_journal_begin(pf_autosave *autosave, bool punches_in)
 {
     if (!autosave || autosave->journal >= 0 ||
         !(is_up_to_date(autosave) || pf_autosave_write(autosave)))
         return;
     const char *path = autosave->own.paths[PF_AUTOSAVE_JOURNAL];
+    autosave->punches_in = punches_in;
     autosave->journal = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (autosave->journal < 0)
         pf_warn(&autosave->session->reporter, "cannot keep a journal of the take: %s: %s", path,
@@ -163,9 +164,10 @@ void pf_journal_begin(pf_autosave *autosave)
 /* Each row goes straight to the system, which keeps it however this program ends. */
 void pf_journal_sample(pf_autosave *autosave, int control, double time, pf_vec3 ball)
 {
-    pf_journal_row row = {time, ball, control};
-    if (!autosave || autosave->journal < 0 ||
-        write(autosave->journal, &row, sizeof row) == (ssize_t)sizeof row)
+    if (!autosave || autosave->journal < 0)
+        return;
+    pf_journal_row row = {time, ball, control, autosave->punches_in};
+    if (write(autosave->journal, &row, sizeof row) == (ssize_t)sizeof row)
         return;
     pf_warn(&autosave->session->reporter, "cannot add to the take's journal: %s", strerror(errno));
     close(autosave->journal);

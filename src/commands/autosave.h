@@ -27,6 +27,7 @@ typedef struct pf_journal_row {
     double time;
     pf_vec3 ball;
     int32_t control;
+    int64_t punches_in; /* wide, so that a row has no padding */
 } pf_journal_row;
 
 struct pf_autosave {
@@ -34,6 +35,7 @@ struct pf_autosave {
     pf_autosave_files own, offered;
     char offer[320];
     int journal; /* open while recording; otherwise -1 */
+    bool punches_in;
     bool has_scene, has_failed;
     unsigned written_revision;
     double due, delay; /* `due` is infinite while nothing waits */

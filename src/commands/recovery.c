@@ -96,7 +96,8 @@ static pf_status add_takes(pf_scene *scene, int control, const pf_journal_row *r
             const pf_control *owner = &scene->controls[control];
             const char *name = PF_FREE_NAME(scene, owner->takes, owner->take_count, "recovered");
             pf_samples samples = {pass->count, pass->times, pass->points};
-            status = pf_edit_take_add(scene, owner->name, name, &samples, error);
+            status = (rows->punches_in ? pf_edit_take_punch_in : pf_edit_take_add)(
+                scene, owner->name, name, &samples, error);
             pass->count = 0;
         }
         if (i == count || !(rows[i].time >= 0 && pf_vec3_is_finite(rows[i].ball)))

@@ -32,7 +32,7 @@ double pf_autosave_step(pf_autosave *autosave, double now);
 
 /* The journal of takes being recorded. Call `begin` as recording starts, `sample` for each row of
  * each control's path, and `end` once the takes are added or cancelled. */
-void pf_journal_begin(pf_autosave *autosave);
+void pf_journal_begin(pf_autosave *autosave, bool punches_in);
 void pf_journal_sample(pf_autosave *autosave, int control, double time, pf_vec3 ball);
 void pf_journal_end(pf_autosave *autosave);
 

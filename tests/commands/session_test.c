@@ -233,14 +233,16 @@ TEST(a_scene_keeps_its_keys_when_it_or_its_character_moves)
 }
 
 /* Edits, starts a take and dies, in a process of its own. */
-static void crash_while_recording(const char *path)
+static void crash_while_recording(const char *path, bool punches_in)
 {
     pid_t child = fork();
     if (child == 0) {
         pf_session *session = session_on_figure();
         pf_autosave *autosave = pf_autosave_create(session);
         session_run(session, "file.save_as %q\nkey.set kept", path);
-        pf_journal_begin(autosave);
+        if (punches_in)
+            session_run(session, "take.add 0,0,7,0,4,0,7,0");
+        pf_journal_begin(autosave, punches_in);
         for (int i = 0; i < 100; i++)
             pf_journal_sample(autosave, 0, i / 100.0, (pf_vec3){(float)i, 0, 0});
         raise(SIGKILL);
@@ -251,7 +253,7 @@ static void crash_while_recording(const char *path)
 TEST(work_and_a_take_in_progress_survive_a_crash)
 {
     setenv("XDG_STATE_HOME", scratch_path("crashed/state"), 1);
-    crash_while_recording(scratch_path("dance.posefield"));
+    crash_while_recording(scratch_path("dance.posefield"), false);
     pf_error error;
     pf_session *session = pf_session_create(), *other = pf_session_create();
     pf_autosave_destroy(pf_autosave_create(session)); /* quitting without an answer keeps it */
@@ -300,6 +302,20 @@ TEST(autosave_waits_a_moment_and_then_rests)
     pf_session_destroy(session);
 }
 
+TEST(a_recovered_punch_in_goes_on_into_the_take_that_was_playing)
+{
+    setenv("XDG_STATE_HOME", scratch_path("punched"), 1);
+    crash_while_recording(scratch_path("punched.posefield"), true);
+    pf_error error;
+    pf_session *session = pf_session_create();
+    pf_autosave *autosave = pf_autosave_create(session);
+    assert_ok(pf_autosave_recover(autosave, &error));
+    assert_vec3_near(pf_control_ball(session->scene->controls, 0.5), 50, 0, 0, 0);
+    assert_vec3_near(pf_control_ball(session->scene->controls, 3), 0, 7, 0, 0);
+    pf_autosave_destroy(autosave);
+    pf_session_destroy(session);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -317,6 +333,7 @@ int main(void)
         cmocka_unit_test(a_scene_keeps_its_keys_when_it_or_its_character_moves),
         cmocka_unit_test(work_and_a_take_in_progress_survive_a_crash),
         cmocka_unit_test(autosave_waits_a_moment_and_then_rests),
+        cmocka_unit_test(a_recovered_punch_in_goes_on_into_the_take_that_was_playing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

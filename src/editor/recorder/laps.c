@@ -16,7 +16,7 @@ void pf_lap_journal(const pf_recorder *recorder, const pf_hand *hand, int row)
 
 void pf_lap_begin(const pf_recorder *recorder)
 {
-    pf_journal_begin(recorder->autosave);
+    pf_journal_begin(recorder->autosave, recorder->recording.settings.punch);
     for (const pf_hand *hand = recorder->hands; hand < recorder->hands + PF_HAND_COUNT; hand++)
         for (int row = 0; hand->grip != PF_GRIP_NONE && row < hand->times.count; row++)
             pf_lap_journal(recorder, hand, row);

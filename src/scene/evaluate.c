@@ -177,7 +177,8 @@ void pf_scene_evaluate(const pf_scene *scene, const pf_moment *moment, pf_worksp
                        pf_pose *pose)
 {
     evaluation job = {scene, *moment, workspace};
-    bool follows = scene->follower_count > 0 && moment->through <= PF_THROUGH_FOLLOWERS;
+    bool follows = scene->follower_count > 0 && !moment->skips_followers &&
+                   moment->through <= PF_THROUGH_FOLLOWERS;
     if (follows && !moment->past_is_unchanged)
         pf_history_forget(workspace->history);
     if (follows)

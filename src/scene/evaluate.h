@@ -29,7 +29,8 @@ typedef struct pf_moment {
     const pf_pose *base;             /* in place of the rest pose */
     const pf_vec3 *place;            /* in place of the scene's travel */
     bool show_unkeyed;
-    bool loops; /* the performance starts again at its end, and its travel adds up */
+    bool skips_followers; /* for a caller to whom they are not worth replaying the past */
+    bool loops;           /* the performance starts again at its end, and its travel adds up */
     pf_stage through;
     /* A promise that earlier times would give what they gave at the last call with this
      * workspace, which lets follow-through reuse them. */

@@ -27,7 +27,7 @@ typedef struct candidate {
 } candidate;
 
 typedef struct search {
-    pf_scene scene; /* without follow-through, which would replay the past for every try */
+    const pf_scene *scene;
     pf_grab_query query;
     pf_moment moment;
     pf_workspace *workspace;
@@ -41,9 +41,9 @@ typedef struct search {
 static candidate try_ball(search *job, pf_vec3 ball)
 {
     job->ball = pf_vec3_min(pf_vec3_max(ball, job->bounds.min), job->bounds.max);
-    pf_scene_evaluate(&job->scene, &job->moment, job->workspace, job->pose);
+    pf_scene_evaluate(job->scene, &job->moment, job->workspace, job->pose);
     pf_mat4 model =
-        pf_skeleton_model_matrix(&job->scene.character->skeleton, job->pose, job->query.joint);
+        pf_skeleton_model_matrix(&job->scene->character->skeleton, job->pose, job->query.joint);
     pf_vec3 miss = pf_vec3_sub(job->query.target, pf_mat4_column(&model, 3));
     miss = pf_vec3_add_scaled(miss, job->query.direction, -pf_vec3_dot(miss, job->query.direction));
     return (candidate){job->ball, miss, pf_vec3_length(miss)};
@@ -86,7 +86,7 @@ static pf_vec3 damped_step(const pf_vec3 slopes[3], pf_vec3 miss, float damping)
 
 static candidate refine(search *job, candidate best)
 {
-    float enough = CLOSE_ENOUGH * job->scene.character->size, damping = FIRST_DAMPING;
+    float enough = CLOSE_ENOUGH * job->scene->character->size, damping = FIRST_DAMPING;
     pf_vec3 slopes[3];
     bool moved = true;
     for (int i = 0; i < MOST_STEPS && best.distance > enough && damping < MOST_DAMPING; i++) {
@@ -131,7 +131,7 @@ static void find_starts(search *job, candidate starts[RESTARTS])
 
 static pf_vec3 find_ball(search *job)
 {
-    float jump = WORTH_A_JUMP * job->scene.character->size;
+    float jump = WORTH_A_JUMP * job->scene->character->size;
     candidate best = refine(job, try_ball(job, job->query.from)), starts[RESTARTS];
     if (best.distance <= jump)
         return best.ball;
@@ -150,13 +150,9 @@ static pf_vec3 find_ball(search *job)
 
 static void find_bounds(search *job)
 {
-    pf_box box = pf_box_empty();
-    for (int i = 0; i < job->layout.count; i++)
-        box = pf_box_include(box, job->layout.markers[i]);
+    pf_box box = pf_layout_box(job->layout, 0);
     job->diameter = pf_vec3_distance(box.min, box.max);
-    float margin = MARGIN * job->diameter;
-    pf_vec3 margins = {margin, margin, job->layout.dimensions == 2 ? 0 : margin};
-    job->bounds = (pf_box){pf_vec3_sub(box.min, margins), pf_vec3_add(box.max, margins)};
+    job->bounds = pf_layout_box(job->layout, MARGIN * job->diameter);
 }
 
 pf_status pf_grab_find_ball(const pf_scene *scene, const pf_moment *moment,
@@ -166,7 +162,7 @@ pf_status pf_grab_find_ball(const pf_scene *scene, const pf_moment *moment,
     if (control->blend->key_count < 2)
         return pf_fail(error, PF_INVALID, "control \"%s\" needs two keys to blend between",
                        control->name);
-    search job = {*scene, *query, *moment, pf_workspace_create(scene),
+    search job = {scene, *query, *moment, pf_workspace_create(scene),
                   .layout = control->blend->field->layout};
     if (!job.workspace)
         return pf_fail_memory(error);
@@ -178,7 +174,7 @@ pf_status pf_grab_find_ball(const pf_scene *scene, const pf_moment *moment,
         pf_path held = {1, &(double){0}, &job.ball};
         live[query->control].path = &held;
         job.moment.controls = live;
-        job.scene.follower_count = 0;
+        job.moment.skips_followers = true;
         job.query.direction = pf_vec3_normalize(query->direction);
         find_bounds(&job);
         *ball = find_ball(&job);

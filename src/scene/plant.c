@@ -14,6 +14,35 @@ pf_planter pf_scene_planter(const pf_scene *scene)
     return planter;
 }
 
+static bool carries_a_foot(const pf_scene *scene, pf_joint_ref joint)
+{
+    const pf_joint_list *feet = &scene->travel.feet;
+    for (int i = 0; joint.index >= 0 && i < feet->count; i++)
+        if (pf_skeleton_is_under(&scene->character->skeleton, feet->items[i].index, joint.index))
+            return true;
+    return false;
+}
+
+static bool control_moves_feet(const pf_scene *scene, const pf_control *control)
+{
+    const pf_joint *joints = scene->character->skeleton.joints;
+    const pf_joint_list *feet = &scene->travel.feet;
+    for (int i = 0; i < feet->count; i++)
+        for (int joint = feet->items[i].index; joint >= 0; joint = joints[joint].parent)
+            if (control->blend->driven[joint])
+                return true;
+    return false;
+}
+
+/* Springs are most often on ears and tails, and cost far more to play than all the rest. */
+static bool springs_move_feet(const pf_scene *scene)
+{
+    for (int i = scene->follower_count - 1; i >= 0; i--)
+        if (carries_a_foot(scene, scene->followers[i].joint))
+            return true;
+    return false;
+}
+
 static void add_numbers(pf_recipe *recipe, const double *numbers, size_t size)
 {
     for (size_t i = 0; i < size / sizeof *numbers; i++)
@@ -60,14 +89,15 @@ static void add_oscillator(pf_recipe *recipe, const pf_oscillator *oscillator)
 static pf_recipe *recipe_of(const pf_scene *scene)
 {
     pf_recipe *recipe = pf_recipe_create();
-    const double counts[] = {scene->control_count, scene->oscillator_count, scene->limit_count};
-    add_numbers(recipe, counts, sizeof counts);
+    const double totals[] = {scene->duration, scene->oscillator_count, scene->limit_count};
+    add_numbers(recipe, totals, sizeof totals);
     pf_recipe_add_object(recipe, scene->character);
     pf_recipe_add_object(recipe, scene->playing);
     pf_recipe_add_object(recipe, scene->clip_retime);
     add_joints(recipe, &scene->travel.feet);
     for (int i = 0; i < scene->control_count; i++)
-        add_control(recipe, scene, &scene->controls[i]);
+        if (control_moves_feet(scene, &scene->controls[i]))
+            add_control(recipe, scene, &scene->controls[i]);
     for (int i = 0; i < scene->oscillator_count; i++)
         add_oscillator(recipe, &scene->oscillators[i]);
     for (int i = 0; i < scene->limit_count; i++) {
@@ -75,7 +105,8 @@ static pf_recipe *recipe_of(const pf_scene *scene)
         pf_recipe_add_floats(recipe, scene->limits[i].range.min, PF_WAVE_CHANNEL_COUNT);
         pf_recipe_add_floats(recipe, scene->limits[i].range.max, PF_WAVE_CHANNEL_COUNT);
     }
-    for (int i = 0; i < scene->follower_count; i++) {
+    int follower_count = springs_move_feet(scene) ? scene->follower_count : 0;
+    for (int i = 0; i < follower_count; i++) {
         const pf_follower *follower = &scene->followers[i];
         const double numbers[] = {follower->joint.index, follower->spring.lag,
                                   follower->spring.bounce};
@@ -89,10 +120,12 @@ static bool walk(const pf_scene *scene, pf_path *path)
     pf_workspace *workspace = pf_workspace_create(scene);
     pf_pose *pose = workspace ? pf_pose_clone(workspace, scene->character->skeleton.rest) : NULL;
     pf_planter planter = pf_scene_planter(scene);
+    pf_moment moment = {.skips_followers = !springs_move_feet(scene),
+                        .through = PF_THROUGH_LIMITS,
+                        .past_is_unchanged = true};
     for (int i = 0; pose && i < path->count; i++) {
         path->times[i] = fmin(i / PF_GRID_RATE, scene->duration);
-        pf_moment moment = {
-            .time = path->times[i], .through = PF_THROUGH_LIMITS, .past_is_unchanged = true};
+        moment.time = path->times[i];
         pf_scene_evaluate(scene, &moment, workspace, pose);
         pf_planter_step(&planter, scene->character, pose);
         path->points[i] = planter.place;

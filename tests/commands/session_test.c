@@ -316,6 +316,23 @@ TEST(a_recovered_punch_in_goes_on_into_the_take_that_was_playing)
     pf_session_destroy(session);
 }
 
+TEST(feet_are_planted_again_only_after_edits_that_move_them)
+{
+    pf_session *session = session_on_figure();
+    session_run(session, "key.set\npose.rotate 30 1,0,0 leg.L,leg.R\nkey.add at=1,0\n"
+                         "take.add 0,0,0,0,2,1,0,0\ntravel.plant");
+    const pf_path *planted = session->scene->travel.planted;
+    session_run(session,
+                "follow.set joints=hand.L\ncontrol.add\npose.rotate 20 0,1,0 head\nkey.set");
+    assert_ptr_equal(session->scene->travel.planted, planted);
+    session_run(session, "follow.set lag=0.5 joints=leg.L,leg.R");
+    assert_true(pf_path_sample(session->scene->travel.planted, 1).z <
+                0.8f * pf_path_sample(planted, 1).z);
+    session_run(session, "take.add 0,0,0,0,5,0,0,0");
+    assert_near(pf_path_end(session->scene->travel.planted), 5, 0);
+    pf_session_destroy(session);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -334,6 +351,7 @@ int main(void)
         cmocka_unit_test(work_and_a_take_in_progress_survive_a_crash),
         cmocka_unit_test(autosave_waits_a_moment_and_then_rests),
         cmocka_unit_test(a_recovered_punch_in_goes_on_into_the_take_that_was_playing),
+        cmocka_unit_test(feet_are_planted_again_only_after_edits_that_move_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

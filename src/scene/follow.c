@@ -20,6 +20,8 @@ struct pf_history {
     const pf_skeleton *skeleton;
     const pf_follower *followers;
     int follower_count;
+    int *leaders;          /* for each follower, the nearest above it, or -1 */
+    pf_quat *rotations;    /* for each follower, in model space, in the pose being worked on */
     int length;            /* instants kept, a power of two */
     int needed;            /* instants that the longest spring looks at */
     int64_t first, latest; /* the instants in hand, numbered on the grid */
@@ -27,6 +29,26 @@ struct pf_history {
     joint_state *rings;    /* `length` for each follower */
     float *weights;
 };
+
+/* Knowing these, the way up from a follower ends at its leader, so a long tail takes linear time.
+ */
+static bool find_leaders(pf_history *history, void *owner)
+{
+    const pf_skeleton *skeleton = history->skeleton;
+    int *nearest = PF_NEW(owner, int, history->follower_count ? skeleton->joint_count : 0);
+    history->leaders = PF_NEW(owner, int, history->follower_count);
+    if (!nearest || !history->leaders)
+        return false;
+    for (int joint = 0, next = 0; next < history->follower_count; joint++) {
+        int parent = skeleton->joints[joint].parent;
+        nearest[joint] = parent < 0 ? -1 : nearest[parent];
+        if (history->followers[next].joint.index == joint) {
+            history->leaders[next] = nearest[joint];
+            nearest[joint] = next++;
+        }
+    }
+    return true;
+}
 
 pf_history *pf_history_create(void *owner, const pf_scene *scene)
 {
@@ -45,8 +67,11 @@ pf_history *pf_history_create(void *owner, const pf_scene *scene)
         history->length *= 2;
     history->rings = PF_NEW(owner, joint_state, history->length * history->follower_count);
     history->weights = PF_NEW(owner, float, history->needed);
+    history->rotations = PF_NEW(owner, pf_quat, history->follower_count);
     pf_history_forget(history);
-    return history->rings && history->weights ? history : NULL;
+    return history->rings && history->weights && history->rotations && find_leaders(history, owner)
+               ? history
+               : NULL;
 }
 
 void pf_history_forget(pf_history *history)
@@ -59,20 +84,25 @@ static joint_state *remembered(const pf_history *history, int follower, int64_t 
     return &history->rings[follower * history->length + (instant & (history->length - 1))];
 }
 
-static pf_quat model_rotation(const pf_skeleton *skeleton, const pf_pose *pose, int joint)
+/* In model space. The rotations of the followers before this one must be up to date. */
+static pf_quat parent_rotation(const pf_history *history, const pf_pose *pose, int follower)
 {
+    const pf_joint *joints = history->skeleton->joints;
+    int leader = history->leaders[follower];
+    int top = leader < 0 ? -1 : history->followers[leader].joint.index;
     pf_quat rotation = PF_QUAT_IDENTITY;
-    for (; joint >= 0; joint = skeleton->joints[joint].parent)
+    for (int joint = joints[history->followers[follower].joint.index].parent; joint != top;
+         joint = joints[joint].parent)
         rotation = pf_quat_mul(pf_pose_get(pose, joint).rotation, rotation);
-    return rotation;
+    return leader < 0 ? rotation : pf_quat_mul(history->rotations[leader], rotation);
 }
 
 static void remember(pf_history *history, int64_t instant, const pf_pose *pose)
 {
     for (int i = 0; i < history->follower_count; i++) {
-        int joint = history->followers[i].joint.index;
-        pf_transform state = pf_pose_get(pose, joint);
-        state.rotation = model_rotation(history->skeleton, pose, joint);
+        pf_transform state = pf_pose_get(pose, history->followers[i].joint.index);
+        state.rotation = history->rotations[i] =
+            pf_quat_mul(parent_rotation(history, pose, i), state.rotation);
         if (instant > history->first)
             state.rotation = pf_quat_align(state.rotation,
                                            remembered(history, i, instant - 1)->transform.rotation);
@@ -121,9 +151,9 @@ void pf_history_apply(pf_history *history, pf_pose *pose)
         weighed = spring;
         int joint = history->followers[i].joint.index;
         pf_transform local = filtered(history, i, tap_count);
-        pf_quat parent =
-            model_rotation(history->skeleton, pose, history->skeleton->joints[joint].parent);
+        pf_quat parent = parent_rotation(history, pose, i);
         local.rotation = pf_quat_normalize(pf_quat_mul(pf_quat_inverse(parent), local.rotation));
+        history->rotations[i] = pf_quat_mul(parent, local.rotation);
         pf_pose_set(pose, joint, local);
     }
 }

@@ -6,6 +6,7 @@
 #include "base/shared.h"
 #include "math/transform.h"
 #include "rig/kinematics.h"
+#include "rig/side_names.h"
 
 /* Rest poses that lean by less than this are taken to be symmetric. */
 static const float SYMMETRIC_ANGLE = 1 * PF_DEGREE;

@@ -2,130 +2,110 @@
 
 #include "base/shared.h"
 #include "math/transform.h"
+#include "rig/side_names.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 /* How far apart mirror images may be without names to go by, as a share of the size. */
 static const float POSITION_TOLERANCE = 0.01f;
 
-typedef struct side_word {
-    int side; /* 1 for left, -1 for right, and 0 if there is no such word */
-    const char *start, *end;
-} side_word;
+/* A unit vector that no row or grid of joints is likely to lie across. */
+static const pf_vec3 SLANT = {0.48f, 0.6f, 0.64f};
+static const float DEPTH_ROUNDING = 0.01f; /* of the tolerance */
 
-static bool is_lower(char letter)
-{
-    return letter >= 'a' && letter <= 'z';
-}
-
-static bool is_upper(char letter)
-{
-    return letter >= 'A' && letter <= 'Z';
-}
-
-static bool is_letter(char letter)
-{
-    return is_lower(letter) || is_upper(letter);
-}
-
-/* Words are split by anything but letters, and where the case changes, as in lShin or LHipJoint. */
-static const char *word_end(const char *word)
-{
-    const char *end = word + 1;
-    while (is_lower(*end) || (is_upper(*end) && is_upper(end[-1]) && !is_lower(end[1])))
-        end++;
-    return end;
-}
-
-static bool starts_with(const char *word, const char *lower)
-{
-    for (; *lower; word++, lower++)
-        if ((*word | ('a' - 'A')) != *lower)
-            return false;
-    return true;
-}
-
-static side_word find_side(const char *name)
-{
-    side_word found = {0, name, name};
-    for (const char *word = name; *word; word = is_letter(*word) ? word_end(word) : word + 1) {
-        if (starts_with(word, "left"))
-            return (side_word){1, word, word + strlen("left")};
-        if (starts_with(word, "right"))
-            return (side_word){-1, word, word + strlen("right")};
-        int side = starts_with(word, "l") - starts_with(word, "r");
-        if (side && word_end(word) == word + 1)
-            found = (side_word){side, word, word + 1};
-    }
-    return found;
-}
-
-static const char *next_in_stem(const char *at, side_word word)
-{
-    while (at == word.start || (*at >= '0' && *at <= '9') || *at == '_')
-        at = at == word.start ? word.end : at + 1;
-    return at;
-}
-
-static bool stems_match(const char *one, side_word word, const char *other, side_word other_word)
-{
-    if (word.side * other_word.side >= 0)
-        return false;
-    for (;; one++, other++) {
-        one = next_in_stem(one, word);
-        other = next_in_stem(other, other_word);
-        if (*one != *other || !*one)
-            return *one == *other;
-    }
-}
-
-bool pf_names_are_opposite(const char *one, const char *other)
-{
-    return stems_match(one, find_side(one), other, find_side(other));
-}
+/* Joints are sorted by these, so that the search for an opposite starts beside it. */
+typedef struct candidate {
+    int family;  /* of those with the same parent and side */
+    float depth; /* along SLANT, in tolerances */
+    int joint;
+} candidate;
 
 typedef struct matcher {
     const pf_skeleton *skeleton;
     const pf_mat4 *rest;
-    side_word *words;
-    int *first_child, *next_sibling; /* first_child[0] starts the roots, and [j + 1] joint j's */
+    pf_side_word *words;
+    candidate *candidates;
     int *opposite;
     int axis;
     float middle, tolerance;
 } matcher;
 
-static float mirror_gap(const matcher *job, int joint, int other)
+static candidate candidate_at(const matcher *job, int parent, int side, pf_vec3 position)
+{
+    return (candidate){3 * parent + side, pf_vec3_dot(position, SLANT) / job->tolerance, -1};
+}
+
+static int compare_candidates(const void *first, const void *second)
+{
+    const candidate *a = first, *b = second;
+    if (a->family != b->family)
+        return a->family - b->family;
+    return a->depth != b->depth ? (a->depth > b->depth ? 1 : -1) : a->joint - b->joint;
+}
+
+static int count_before(const matcher *job, candidate wanted)
+{
+    int low = 0, high = job->skeleton->joint_count;
+    while (low < high) {
+        int half = (low + high) / 2;
+        if (compare_candidates(&job->candidates[half], &wanted) < 0)
+            low = half + 1;
+        else
+            high = half;
+    }
+    return low;
+}
+
+static pf_vec3 reflection(const matcher *job, int joint)
 {
     pf_vec3 position = pf_mat4_column(&job->rest[joint], 3);
     float across = job->middle - pf_vec3_get(position, job->axis);
-    return pf_vec3_distance(pf_vec3_add(position, pf_vec3_axis(job->axis, 2 * across)),
-                            pf_mat4_column(&job->rest[other], 3));
+    return pf_vec3_add(position, pf_vec3_axis(job->axis, 2 * across));
 }
 
-/* Lower is better, and infinite is no match. Opposite names beat any position. */
-static float mismatch(const matcher *job, int joint, int other)
+/* In tolerances. */
+static float mirror_gap(const matcher *job, int joint, int other)
+{
+    return pf_vec3_distance(reflection(job, joint), pf_mat4_column(&job->rest[other], 3)) /
+           job->tolerance;
+}
+
+typedef struct pairing {
+    int joint; /* or -1 */
+    bool by_name;
+    float gap;
+} pairing;
+
+/* Opposite names beat any position. */
+static void consider(const matcher *job, int joint, int other, pairing *best)
 {
     const pf_joint *joints = job->skeleton->joints;
-    side_word word = job->words[joint], other_word = job->words[other];
-    float gap = mirror_gap(job, joint, other) / job->tolerance;
-    if (stems_match(joints[joint].name, word, joints[other].name, other_word))
-        return -1 / (1 + gap);
-    bool sides_agree = word.side == -other_word.side;
-    return sides_agree && gap < 1 ? gap : INFINITY;
+    bool by_name = pf_stems_match(joints[joint].name, job->words[joint], joints[other].name,
+                                  job->words[other]);
+    float gap = mirror_gap(job, joint, other);
+    bool is_nearer = gap < best->gap || (gap == best->gap && other < best->joint);
+    if (by_name == best->by_name ? is_nearer : by_name)
+        *best = (pairing){other, by_name, gap};
 }
 
+/* Looks each way from the joint's reflection, for as long as something better could lie there. */
 static int best_match(const matcher *job, int joint, int parent)
 {
-    int best = -1;
-    float least = INFINITY;
-    for (int other = job->first_child[parent + 1]; other >= 0; other = job->next_sibling[other]) {
-        float score = job->opposite[other] < 0 ? mismatch(job, joint, other) : INFINITY;
-        if (score < least) {
-            least = score;
-            best = other;
+    int side = job->words[joint].side, count = job->skeleton->joint_count;
+    candidate wanted = candidate_at(job, parent, -side, reflection(job, joint));
+    pairing best = {-1, false, 1};
+    int start = count_before(job, wanted);
+    for (int step = 1; step >= -1; step -= 2)
+        for (int i = start - (step < 0); i >= 0 && i < count; i += step) {
+            candidate next = job->candidates[i];
+            bool awaits_name = side != 0 && !best.by_name;
+            if (next.family != wanted.family ||
+                (!awaits_name && fabsf(next.depth - wanted.depth) > best.gap + DEPTH_ROUNDING))
+                break;
+            if (job->opposite[next.joint] < 0)
+                consider(job, joint, next.joint, &best);
         }
-    }
-    return best;
+    return best.joint;
 }
 
 /* Opposites hang from opposites. Returns the number of pairs. */
@@ -140,7 +120,8 @@ static int match(matcher *job)
         if (job->opposite[joint] >= 0 || (parent >= 0 && other_parent < 0))
             continue;
         bool may_be_middle = other_parent == parent;
-        bool is_middle = may_be_middle && mismatch(job, joint, joint) < 1;
+        bool is_middle =
+            may_be_middle && job->words[joint].side == 0 && mirror_gap(job, joint, joint) < 1;
         int other = is_middle ? joint : best_match(job, joint, other_parent);
         if (other < 0 && may_be_middle && job->words[joint].side == 0)
             other = joint;
@@ -204,21 +185,20 @@ bool pf_sides_find(const pf_character *character, const pf_mat4 *rest, void *own
     int count = skeleton->joint_count;
     matcher job = {.skeleton = skeleton,
                    .rest = rest,
-                   .words = PF_NEW(owner, side_word, count),
-                   .first_child = PF_NEW(owner, int, count + 1),
-                   .next_sibling = PF_NEW(owner, int, count),
+                   .words = PF_NEW(owner, pf_side_word, count),
+                   .candidates = PF_NEW(owner, candidate, count),
                    .opposite = PF_NEW(owner, int, count),
                    .tolerance = POSITION_TOLERANCE * character->size};
-    if (!job.words || !job.first_child || !job.next_sibling || !job.opposite)
+    if (!job.words || !job.candidates || !job.opposite)
         return false;
-    for (int joint = 0; joint <= count; joint++)
-        job.first_child[joint] = -1;
-    for (int joint = count - 1; joint >= 0; joint--) {
-        int *first = &job.first_child[skeleton->joints[joint].parent + 1];
-        job.words[joint] = find_side(skeleton->joints[joint].name);
-        job.next_sibling[joint] = *first;
-        *first = joint;
+    for (int joint = 0; joint < count; joint++) {
+        job.words[joint] = pf_side_word_find(skeleton->joints[joint].name);
+        job.candidates[joint] =
+            candidate_at(&job, skeleton->joints[joint].parent, job.words[joint].side,
+                         pf_mat4_column(&rest[joint], 3));
+        job.candidates[joint].joint = joint;
     }
+    qsort(job.candidates, (size_t)count, sizeof *job.candidates, compare_candidates);
     if (!find_plane_by_names(&job))
         find_plane_by_shape(&job, character->to_y_up);
     match(&job);

@@ -1,6 +1,7 @@
 #include "math/transform.h"
 #include "rig/kinematics.h"
 #include "rig/mirror.h"
+#include "rig/side_names.h"
 #include "support/check.h"
 #include "support/scenes.h"
 
@@ -136,6 +137,34 @@ TEST(real_rigs_mirror)
                  0.02);
 }
 
+TEST(sixteen_thousand_siblings_find_their_opposites)
+{
+    enum {
+        PAIRS = 8000
+    };
+    for (int named = 0; named < 2; named++) {
+        uint64_t seed = 3;
+        pf_character *character = pf_character_create();
+        pf_joint *joints = PF_NEW(character, pf_joint, 2 * PAIRS);
+        character->skeleton = (pf_skeleton){.joint_count = 2 * PAIRS, .joints = joints};
+        for (int i = 0; i < PAIRS; i++) {
+            pf_joint joint = {named ? "left" : "prop", -1, .rest = PF_TRANSFORM_IDENTITY};
+            joint.rest.translation = pf_vec3_add(random_point(&seed), (pf_vec3){2, 0, 0});
+            joints[i] = joint;
+            joint.name = named ? "right" : "prop";
+            joint.rest.translation.x *= -1;
+            joints[2 * PAIRS - 1 - i] = joint;
+        }
+        pf_error error;
+        assert_ok(pf_character_finish(character, &error));
+        pf_mirror *mirror = pf_mirror_create(character);
+        for (int i = 0; i < 2 * PAIRS; i++)
+            assert_int_equal(mirror->sides.opposite[i], 2 * PAIRS - 1 - i);
+        pf_shared_release(mirror);
+        pf_shared_release(character);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -145,6 +174,7 @@ int main(void)
         cmocka_unit_test(without_names_the_rest_pose_pairs_the_joints),
         cmocka_unit_test(a_rest_pose_with_one_arm_raised_still_mirrors_truly),
         cmocka_unit_test(real_rigs_mirror),
+        cmocka_unit_test(sixteen_thousand_siblings_find_their_opposites),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,7 +161,7 @@ static const pf_pose *sample_earlier(void *context, double time)
     return earlier.workspace->earlier;
 }
 
-static void apply_limits(const pf_scene *scene, pf_pose *pose)
+void pf_scene_apply_limits(const pf_scene *scene, pf_pose *pose)
 {
     for (int i = 0; i < scene->limit_count; i++) {
         int joint = scene->limits[i].joint.index;
@@ -187,7 +187,7 @@ void pf_scene_evaluate(const pf_scene *scene, const pf_moment *moment, pf_worksp
     if (follows)
         pf_history_apply(workspace->history, pose);
     if (moment->through <= PF_THROUGH_LIMITS)
-        apply_limits(scene, pose);
+        pf_scene_apply_limits(scene, pose);
     if (moment->through != PF_THROUGH_TRAVEL)
         return;
     pf_vec3 place = pf_moment_place(scene, moment);

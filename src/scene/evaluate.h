@@ -46,6 +46,9 @@ pf_workspace *pf_workspace_create(const pf_scene *scene);
 void pf_scene_evaluate(const pf_scene *scene, const pf_moment *moment, pf_workspace *workspace,
                        pf_pose *pose);
 
+/* That stage alone. */
+void pf_scene_apply_limits(const pf_scene *scene, pf_pose *pose);
+
 /* Where a control's ball is at the moment. */
 pf_vec3 pf_moment_ball(const pf_scene *scene, const pf_moment *moment, int control);
 

@@ -3,19 +3,7 @@
 
 #include "base/error.h"
 #include "field/in_between.h"
-#include "rig/limits.h"
-
-static void hold_within_limits(const pf_scene *scene, pf_pose *pose)
-{
-    for (int i = 0; i < scene->limit_count; i++) {
-        int joint = scene->limits[i].joint.index;
-        if (joint >= 0)
-            pf_pose_set(pose, joint,
-                        pf_range_clamp(&scene->limits[i].range,
-                                       scene->character->skeleton.joints[joint].rest,
-                                       pf_pose_get(pose, joint)));
-    }
-}
+#include "scene/evaluate.h"
 
 /* Leaves the pose in the examination. */
 static pf_status design_key(pf_examination *examination, const pf_finding *finding, pf_vec3 *marker,
@@ -25,7 +13,7 @@ static pf_status design_key(pf_examination *examination, const pf_finding *findi
     if (finding->kind == PF_FINDING_LIMIT) {
         *marker = finding->place;
         pf_field_sample(field, finding->place, examination->pose);
-        hold_within_limits(examination->scene, examination->pose);
+        pf_scene_apply_limits(examination->scene, examination->pose);
         return PF_OK;
     }
     pf_in_between_request request = {.field = field,

@@ -111,7 +111,7 @@ static bool attempt(drag *job, float share)
     pf_stance *stance = job->stance;
     pf_pose_copy(stance->pose, stance->before);
     job->apply(job, share);
-    pf_stance_limit(stance);
+    pf_scene_apply_limits(stance->scene, stance->pose);
     for (int i = 0; i < job->pin_count; i++) {
         solve_limb(job, &job->pins[i], (pf_vec3){0, 0, 0});
         if (job->pins[i].joint != job->reaching.top)

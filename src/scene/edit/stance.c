@@ -2,7 +2,6 @@
 
 #include "math/transform.h"
 #include "perform/planting.h"
-#include "rig/limits.h"
 
 static bool is_held(const pf_scene *scene, const pf_instant *now, const pf_control *control)
 {
@@ -47,15 +46,6 @@ static bool equip(pf_stance *stance, const pf_scene *scene, const pf_instant *no
     return PF_GIVE(stance, stance->workspace, pf_workspace_create(scene));
 }
 
-void pf_stance_limit(pf_stance *stance)
-{
-    for (int i = 0; i < stance->skeleton->joint_count; i++)
-        if (stance->ranges[i])
-            pf_pose_set(stance->pose, i,
-                        pf_range_clamp(stance->ranges[i], stance->skeleton->joints[i].rest,
-                                       pf_pose_get(stance->pose, i)));
-}
-
 pf_status pf_stance_open(const pf_scene *scene, const pf_instant *now, pf_names joints,
                          pf_stance **stance, pf_error *error)
 {
@@ -72,7 +62,7 @@ pf_status pf_stance_open(const pf_scene *scene, const pf_instant *now, pf_names 
             opened->ranges[scene->limits[i].joint.index] = &scene->limits[i].range;
     pf_mark_channels(scene->unkeyed, opened->skeleton, opened->unkeyed);
     pf_scene_evaluate(scene, &opened->moment, opened->workspace, opened->pose);
-    pf_stance_limit(opened);
+    pf_scene_apply_limits(scene, opened->pose);
     pf_pose_copy(opened->before, opened->pose);
     *stance = opened;
     return PF_OK;
@@ -95,7 +85,7 @@ static pf_status check_finite(const pf_stance *stance, pf_error *error)
 
 static bool store_unkeyed(pf_stance *stance, pf_scene *scene)
 {
-    pf_stance_limit(stance);
+    pf_scene_apply_limits(scene, stance->pose);
     if (!pf_mark_differences(stance->skeleton, stance->pose, stance->before, NULL,
                              stance->unkeyed) ||
         !PF_GIVE(scene, scene->unkeyed,

@@ -31,9 +31,6 @@ pf_status pf_stance_open(const pf_scene *scene, const pf_instant *now, pf_names 
 /* Fails unless the pose has the counts of the scene's character. */
 pf_status pf_check_pose_fits(const pf_scene *scene, const pf_pose *pose, pf_error *error);
 
-/* Brings `pose` within the limits. */
-void pf_stance_limit(pf_stance *stance);
-
 /* Ends an edit that has got as far as `status`. Makes what changed in `pose`, and the channels
  * flagged in `unkeyed`, the scene's unkeyed edit; prepares the scene; and releases the stance. */
 pf_status pf_stance_close(pf_stance *stance, pf_status status, pf_scene *scene, pf_error *error);

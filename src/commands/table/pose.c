@@ -1,6 +1,7 @@
 #include "commands/history.h"
 #include "commands/table/groups.h"
 #include "math/quat.h"
+#include "scene/edit/channels.h"
 #include "scene/edit/stance.h"
 
 static pf_status auto_key(pf_call *call, pf_status status, pf_error *error)

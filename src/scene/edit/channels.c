@@ -1,6 +1,8 @@
-/* Picking single channels and numbers out of poses. */
+#include "scene/edit/channels.h"
+
+#include "base/error.h"
+#include "base/shared.h"
 #include "math/quat.h"
-#include "scene/edit/stance.h"
 
 #include <string.h>
 

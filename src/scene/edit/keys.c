@@ -1,5 +1,6 @@
 /* Spatial keys. */
 #include "rig/mirror.h"
+#include "scene/edit/channels.h"
 #include "scene/edit/markers.h"
 #include "scene/edit/stance.h"
 #include "scene/health.h"

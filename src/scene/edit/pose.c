@@ -1,6 +1,7 @@
 /* Setting, pasting and mirroring the pose being edited. */
 #include "math/transform.h"
 #include "rig/mirror.h"
+#include "scene/edit/channels.h"
 #include "scene/edit/stance.h"
 
 pf_status pf_edit_pose_set(pf_scene *scene, const pf_instant *now, pf_names joints,

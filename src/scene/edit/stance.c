@@ -2,6 +2,7 @@
 
 #include "math/transform.h"
 #include "perform/planting.h"
+#include "scene/edit/channels.h"
 
 static bool is_held(const pf_scene *scene, const pf_instant *now, const pf_control *control)
 {

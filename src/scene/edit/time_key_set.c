@@ -1,5 +1,6 @@
 /* Putting keys into the active clip. */
 #include "math/quat.h"
+#include "scene/edit/channels.h"
 #include "scene/edit/clips.h"
 #include "scene/edit/stance.h"
 

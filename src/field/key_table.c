@@ -8,7 +8,6 @@
 #include <float.h>
 #include <string.h>
 
-static const int first_rows[] = {PF_ROW_TRANSLATION, PF_ROW_ROTATION, PF_ROW_SCALE};
 static const int row_counts[PF_CHANNEL_COUNT] = {3, 4, 3, 1};
 
 /* A rotation this near to unit length is kept bit for bit. */
@@ -167,7 +166,7 @@ static pf_status pack_joints(pf_key_table *table, void *owner, const pf_field_de
         normalise(&table->first->blocks[block].rows[PF_ROW_ROTATION]);
     for (int first = 0; first < desc->joint_count; first += PF_BLOCK_JOINTS)
         for (pf_channel channel = 0; channel < PF_WEIGHTS; channel++) {
-            int at = first * PF_ROW_COUNT + first_rows[channel];
+            int at = first * PF_ROW_COUNT + pf_channel_row(channel);
             source from = {&values[at], (size_t)desc->joint_count * PF_ROW_COUNT, PF_ROW_COUNT,
                            pf_min_int(desc->joint_count - first, PF_BLOCK_JOINTS)};
             if (!pack_run(&table->joint_runs[first / PF_BLOCK_JOINTS][channel], owner, channel,
@@ -234,7 +233,7 @@ void pf_key_table_copy(const pf_key_table *table, int key, pf_pose *pose)
     for (int block = 0; block < pose->block_count; block++)
         for (pf_channel channel = 0; channel < PF_WEIGHTS; channel++)
             copy_run(table->joint_runs[block][channel], channel, key,
-                     pose->blocks[block].rows[first_rows[channel]]);
+                     pose->blocks[block].rows[pf_channel_row(channel)]);
     for (int run = 0; run < table->weight_run_count; run++)
         copy_run(table->weight_runs[run], PF_WEIGHTS, key, &pose->weights[run * PF_BLOCK_JOINTS]);
 }

@@ -115,7 +115,7 @@ static bool step_down(const search *with, int joint, float step, seed *best)
             for (int x = -1; x <= 1; x++) {
                 pf_vec3 to =
                     pf_vec3_add_scaled(from, (pf_vec3){(float)x, (float)y, (float)z}, step);
-                to = pf_vec3_min(pf_vec3_max(to, with->probes.region.min), with->probes.region.max);
+                to = pf_box_clamp(with->probes.region, to);
                 float cost = joint_margin(with->field, joint, to) + cost_of_place(with->field, to);
                 if (cost < best->cost - 1e-5f) {
                     *best = (seed){.place = to, .cost = cost};

@@ -97,7 +97,7 @@ static void keep_balls_near(pf_draft *draft)
 {
     pf_box region = pf_draft_region(draft);
     for (int i = 0; i < draft->lesson->frames.count; i++)
-        draft->is.balls[i] = pf_vec3_min(pf_vec3_max(draft->is.balls[i], region.min), region.max);
+        draft->is.balls[i] = pf_box_clamp(region, draft->is.balls[i]);
 }
 
 /* Evenly spread from 0 to 1 on each axis, by Roberts's R3 sequence. */

@@ -75,11 +75,6 @@ static void weigh(const work *with, pf_vec3s ball)
         with->weights[key] += with->draft->inverse[keys * keys + key];
 }
 
-PF_INLINE pf_quats key_turn(const float *values)
-{
-    return pf_quats_all((pf_quat){values[0], values[1], values[2], values[3]});
-}
-
 static void blend(const work *with, pf_vec3s ball, float *poses)
 {
     const pf_body *body = with->body;
@@ -88,7 +83,7 @@ static void blend(const work *with, pf_vec3s ball, float *poses)
     for (int turn = 0; turn < body->turn_count; turn++) {
         pf_products sum = {0};
         for (int key = 0; key < with->key_count; key++)
-            sum = pf_products_add(sum, key_turn(&keys[key * body->value_count + 4 * turn]),
+            sum = pf_products_add(sum, pf_quats_repeat(&keys[key * body->value_count + 4 * turn]),
                                   with->weights[key]);
         pf_floats q[4];
         pf_products_top_eigenvector(
@@ -153,7 +148,7 @@ PF_INLINE void spread_over_keys(const work *with, int turn, pf_quats q, pf_quats
     const float *keys = &with->draft->is.keys[4 * turn];
     pf_quats *key_slopes = (pf_quats *)&with->key_slopes[4 * turn * with->key_count];
     for (int key = 0; key < with->key_count; key++) {
-        pf_quats k = key_turn(&keys[key * stride]);
+        pf_quats k = pf_quats_repeat(&keys[key * stride]);
         pf_floats along = pf_quats_dot(k, q), across = pf_quats_dot(k, slope);
         with->weight_slopes[key] += along * across;
         pf_quats sum = pf_quats_add_scaled(key_slopes[key], slope, with->weights[key] * along);
@@ -211,14 +206,14 @@ static pf_floats pull_keys_together(const work *with, int turn, float fine)
     const float *keys = &with->draft->is.keys[4 * turn];
     pf_quats sum = {0};
     for (int key = 0; key < with->key_count; key++)
-        sum = pf_quats_add_scaled(sum, key_turn(&keys[key * stride]), with->weights[key]);
+        sum = pf_quats_add_scaled(sum, pf_quats_repeat(&keys[key * stride]), with->weights[key]);
     pf_floats shortfall = pf_floats_max(sound_square - pf_quats_dot(sum, sum), pf_floats_all(0));
     if (!pf_ints_any(shortfall > 0))
         return shortfall;
     pf_quats slope = pf_quats_scale(sum, -4 * fine * shortfall);
     pf_quats *key_slopes = (pf_quats *)&with->key_slopes[4 * turn * with->key_count];
     for (int key = 0; key < with->key_count; key++) {
-        with->weight_slopes[key] += pf_quats_dot(slope, key_turn(&keys[key * stride]));
+        with->weight_slopes[key] += pf_quats_dot(slope, pf_quats_repeat(&keys[key * stride]));
         key_slopes[key] = pf_quats_add_scaled(key_slopes[key], slope, with->weights[key]);
     }
     return fine * shortfall * shortfall;

@@ -5,25 +5,6 @@
 #include "learn/batch.h"
 #include "math/lanes_geometry.h"
 
-PF_INLINE pf_quats pf_quats_all(pf_quat q)
-{
-    return (pf_quats){pf_floats_all(q.x), pf_floats_all(q.y), pf_floats_all(q.z),
-                      pf_floats_all(q.w)};
-}
-
-PF_INLINE pf_vec3s pf_quats_rotate(pf_quats q, pf_vec3s v)
-{
-    pf_vec3s axis = {q.x, q.y, q.z}, twice = pf_vec3s_cross(axis, pf_vec3s_add(v, v));
-    return pf_vec3s_add(pf_vec3s_add_scaled(v, twice, q.w), pf_vec3s_cross(axis, twice));
-}
-
-/* Each lane's own number. */
-PF_INLINE pf_ints pf_ints_count(void)
-{
-    static const int32_t numbers[PF_TILE] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return pf_ints_load(numbers);
-}
-
 /* Where these are, in floats from a pose's first value. */
 PF_INLINE int pf_turn_offset(int turn)
 {

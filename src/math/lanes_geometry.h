@@ -75,6 +75,18 @@ PF_INLINE void pf_quats_store(pf_quats q, float *rows, size_t stride)
     pf_vec3s_store((pf_vec3s){q.x, q.y, q.z}, rows, stride);
     pf_floats_store(q.w, rows + 3 * stride);
 }
+PF_INLINE pf_quats pf_quats_all(pf_quat q)
+{
+    return (pf_quats){pf_floats_all(q.x), pf_floats_all(q.y), pf_floats_all(q.z),
+                      pf_floats_all(q.w)};
+}
+
+/* One rotation, stored as x, y, z and w, in every lane. */
+PF_INLINE pf_quats pf_quats_repeat(const float *xyzw)
+{
+    return pf_quats_all((pf_quat){xyzw[0], xyzw[1], xyzw[2], xyzw[3]});
+}
+
 PF_INLINE pf_quats pf_quats_scale(pf_quats q, pf_floats factor)
 {
     return (pf_quats){q.x * factor, q.y * factor, q.z * factor, q.w * factor};
@@ -112,6 +124,12 @@ PF_INLINE pf_quats pf_quats_mul(pf_quats a, pf_quats b)
                       a.w * b.y - a.x * b.z + a.y * b.w + a.z * b.x,
                       a.w * b.z + a.x * b.y - a.y * b.x + a.z * b.w,
                       a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z};
+}
+
+PF_INLINE pf_vec3s pf_quats_rotate(pf_quats q, pf_vec3s v)
+{
+    pf_vec3s axis = {q.x, q.y, q.z}, twice = pf_vec3s_cross(axis, pf_vec3s_add(v, v));
+    return pf_vec3s_add(pf_vec3s_add_scaled(v, twice, q.w), pf_vec3s_cross(axis, twice));
 }
 
 /* sin(x) / x and cos(x) from x squared, for x within 45 degrees. These and the arcsine below are

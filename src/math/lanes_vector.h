@@ -75,6 +75,13 @@ PF_INLINE pf_floats pf_floats_all(float value)
     return value - (pf_floats){0};
 }
 
+/* Each lane's own number. */
+PF_INLINE pf_ints pf_ints_count(void)
+{
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return pf_ints_load(numbers);
+}
+
 /* `a` where `mask` is set, else `b`. */
 PF_INLINE pf_floats pf_floats_select(pf_ints mask, pf_floats a, pf_floats b)
 {

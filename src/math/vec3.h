@@ -153,6 +153,19 @@ static inline pf_box pf_box_join(pf_box a, pf_box b)
 {
     return (pf_box){pf_vec3_min(a.min, b.min), pf_vec3_max(a.max, b.max)};
 }
+/* Corner 0 to 7. */
+static inline pf_vec3 pf_box_corner(pf_box box, int corner)
+{
+    return (pf_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+                     corner & 4 ? box.max.z : box.min.z};
+}
+
+/* The point of the box that is nearest to `point`. */
+static inline pf_vec3 pf_box_clamp(pf_box box, pf_vec3 point)
+{
+    return pf_vec3_min(pf_vec3_max(point, box.min), box.max);
+}
+
 static inline pf_vec3 pf_box_centre(pf_box box)
 {
     return pf_vec3_lerp(box.min, box.max, 0.5f);

@@ -34,13 +34,6 @@ typedef struct pf_ray {
     pf_vec3 origin, direction; /* the direction has unit length */
 } pf_ray;
 
-/* Corner 0 to 7. */
-static inline pf_vec3 pf_box_corner(pf_box box, int corner)
-{
-    return (pf_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-                     corner & 4 ? box.max.z : box.min.z};
-}
-
 /* A three-quarter view of the origin. */
 pf_camera pf_camera_default(pf_quat to_y_up);
 

@@ -26,21 +26,17 @@ static pf_vec3 middle_angles(const pf_joint_range *range)
     return pf_vec3_load(middle);
 }
 
-static pf_vec3 clamp_between(pf_vec3 value, pf_vec3 low, pf_vec3 high)
-{
-    return pf_vec3_min(pf_vec3_max(value, low), high);
-}
-
 pf_transform pf_range_clamp(const pf_joint_range *range, pf_transform rest, pf_transform local)
 {
     pf_quat turn = pf_quat_mul(pf_quat_inverse(rest.rotation), local.rotation);
     pf_vec3 angles = pf_quat_to_euler(turn, middle_angles(range));
-    pf_vec3 allowed = clamp_between(angles, pf_vec3_scale(pf_vec3_load(range->min), PF_DEGREE),
-                                    pf_vec3_scale(pf_vec3_load(range->max), PF_DEGREE));
+    pf_box turns = {pf_vec3_scale(pf_vec3_load(range->min), PF_DEGREE),
+                    pf_vec3_scale(pf_vec3_load(range->max), PF_DEGREE)};
+    pf_vec3 allowed = pf_box_clamp(turns, angles);
     if (!pf_vec3_equal(allowed, angles))
         local.rotation = pf_quat_mul(rest.rotation, pf_quat_from_euler(allowed));
-    local.translation = clamp_between(
-        local.translation, pf_vec3_add(rest.translation, pf_vec3_load(&range->min[PF_TRANSLATE_X])),
-        pf_vec3_add(rest.translation, pf_vec3_load(&range->max[PF_TRANSLATE_X])));
+    pf_box places = {pf_vec3_add(rest.translation, pf_vec3_load(&range->min[PF_TRANSLATE_X])),
+                     pf_vec3_add(rest.translation, pf_vec3_load(&range->max[PF_TRANSLATE_X]))};
+    local.translation = pf_box_clamp(places, local.translation);
     return local;
 }

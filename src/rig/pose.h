@@ -28,6 +28,14 @@ enum {
     PF_ROW_COUNT = 10
 };
 
+/* The first row in a pose's block of any channel but PF_WEIGHTS. */
+static inline int pf_channel_row(pf_channel channel)
+{
+    return channel == PF_TRANSLATION ? PF_ROW_TRANSLATION
+           : channel == PF_ROTATION  ? PF_ROW_ROTATION
+                                     : PF_ROW_SCALE;
+}
+
 /* A row for each float of pf_transform. Lanes past the last joint hold the identity. */
 typedef struct pf_pose_block {
     alignas(64) float rows[PF_ROW_COUNT][PF_BLOCK_JOINTS];

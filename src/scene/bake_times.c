@@ -18,20 +18,13 @@ static double scene_time_of(step span, double played)
     return span.start + (span.end - span.start) * (played - span.from) / (span.to - span.from);
 }
 
-static int first_after(const double *times, int count, double time)
-{
-    double fraction;
-    int index = pf_times_locate(times, count, time, &fraction);
-    return index + (times[index] <= time);
-}
-
 /* The row within the step that a straight line across it misses by most, if by more than `least`.
  */
 static int sharpest_corner(const pf_path *path, step span, float least)
 {
     pf_vec3 from = pf_path_sample(path, span.from), to = pf_path_sample(path, span.to);
     int sharpest = -1;
-    for (int row = first_after(path->times, path->count, fmin(span.from, span.to));
+    for (int row = pf_times_count_until(path->times, path->count, fmin(span.from, span.to));
          row < path->count && path->times[row] < fmax(span.from, span.to); row++) {
         float u = (float)((path->times[row] - span.from) / (span.to - span.from));
         float miss = pf_vec3_distance(path->points[row], pf_vec3_lerp(from, to, u));
@@ -65,7 +58,7 @@ static bool add_clip_corners(const pf_scene *scene, int grid_count, pf_time_list
     for (int i = 1; added && keys.count && i < grid_count; i++) {
         double start = times->items[i - 1], end = times->items[i];
         step span = {start, end, pf_scene_clip_time(scene, start), pf_scene_clip_time(scene, end)};
-        for (int key = first_after(keys.items, keys.count, span.from);
+        for (int key = pf_times_count_until(keys.items, keys.count, span.from);
              added && key < keys.count && keys.items[key] < span.to; key++)
             added = PF_PUSH(*times, scene_time_of(span, keys.items[key]) + JUST_AFTER);
     }

@@ -40,7 +40,7 @@ typedef struct search {
 
 static candidate try_ball(search *job, pf_vec3 ball)
 {
-    job->ball = pf_vec3_min(pf_vec3_max(ball, job->bounds.min), job->bounds.max);
+    job->ball = pf_box_clamp(job->bounds, ball);
     pf_scene_evaluate(job->scene, &job->moment, job->workspace, job->pose);
     pf_mat4 model =
         pf_skeleton_model_matrix(&job->scene->character->skeleton, job->pose, job->query.joint);

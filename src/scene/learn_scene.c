@@ -65,11 +65,8 @@ static pf_box stage_of(const pf_reel *reel, const pf_puppet *puppet, pf_mat4 *mo
         pf_transform_compose((pf_transform){{0, 0, 0}, character->to_y_up, {1, 1, 1}},
                              pf_travel_transform(character, reel->frames[0].place));
     pf_box box = pf_box_empty(), skin = character->rest_bounds;
-    for (int corner = 0; character->mesh_count > 0 && corner < 8; corner++) {
-        pf_vec3 point = {corner & 1 ? skin.max.x : skin.min.x, corner & 2 ? skin.max.y : skin.min.y,
-                         corner & 4 ? skin.max.z : skin.min.z};
-        box = pf_box_include(box, pf_transform_point(start, point));
-    }
+    for (int corner = 0; character->mesh_count > 0 && corner < 8; corner++)
+        box = pf_box_include(box, pf_transform_point(start, pf_box_corner(skin, corner)));
     for (int key = 0; key < puppet->key_count; key++) {
         pf_skeleton_model_matrices(&character->skeleton, puppet->poses[key], model);
         for (int joint = 0; joint < character->skeleton.joint_count; joint++)

@@ -122,14 +122,6 @@ void pf_clip_sample(const pf_clip *clip, double time, pf_clip_cursor *cursor, pf
 /* Writes one track's `width` floats. */
 void pf_track_sample(const pf_track *track, const pf_ease *ease, double time, float *value);
 
-/* The first row in a pose's block of any channel but PF_WEIGHTS. */
-static inline int pf_channel_row(pf_channel channel)
-{
-    return channel == PF_TRANSLATION ? PF_ROW_TRANSLATION
-           : channel == PF_ROTATION  ? PF_ROW_ROTATION
-                                     : PF_ROW_SCALE;
-}
-
 /* The floats in a value of this channel of this joint. */
 int pf_channel_width(const pf_skeleton *skeleton, int joint, pf_channel channel);
 

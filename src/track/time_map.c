@@ -33,6 +33,13 @@ int pf_times_locate(const double *times, int count, double time, double *fractio
     return index;
 }
 
+int pf_times_count_until(const double *times, int count, double time)
+{
+    double fraction;
+    int last = pf_times_locate(times, count, time, &fraction);
+    return last + (times[last] <= time);
+}
+
 int pf_times_seek(const double *times, int count, double time, int near)
 {
     int low = near, high = near + 1;

@@ -17,6 +17,9 @@ double pf_time_map_apply(const pf_time_map *map, double time);
  * far `time` is towards the next one, and 0 outside them. */
 int pf_times_locate(const double *times, int count, double time, double *fraction);
 
+/* How many of them are not after `time`, which is also the index of the first that is. */
+int pf_times_count_until(const double *times, int count, double time);
+
 /* The index that pf_times_locate gives, found by looking outwards from `near`. */
 int pf_times_seek(const double *times, int count, double time, int near);
 

@@ -7,13 +7,6 @@ typedef struct change {
     const pf_interpolation *join; /* or NULL */
 } change;
 
-static int count_before(const pf_track *track, double time)
-{
-    double fraction;
-    int last = pf_times_locate(track->times, track->key_count, time, &fraction);
-    return last + (track->times[last] <= time);
-}
-
 static pf_status change_track(pf_clip *clip, pf_track *track, int first, int count,
                               const change *wanted, pf_error *error)
 {
@@ -35,8 +28,11 @@ static pf_status change_tracks(const pf_scene *scene, pf_clip *clip, const pf_ke
     int copied = 0;
     for (int i = 0; status == PF_OK && i < clip->track_count; i++) {
         pf_track *track = &clip->tracks[i];
-        int first = count_before(track, span->from - PF_SAME_KEY_TIME);
-        int count = count_before(track, span->to + PF_SAME_KEY_TIME) - first;
+        int first =
+            pf_times_count_until(track->times, track->key_count, span->from - PF_SAME_KEY_TIME);
+        int count =
+            pf_times_count_until(track->times, track->key_count, span->to + PF_SAME_KEY_TIME) -
+            first;
         if (count <= 0 || !(track->joint >= 0 ? chosen[track->joint] : span->joints.count == 0) ||
             (span->channels && !(span->channels & 1u << track->channel)))
             continue;

@@ -20,8 +20,7 @@ typedef struct displacement {
 
 PF_INLINE pf_ints lanes_up_to(int last)
 {
-    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    return pf_ints_load(numbers) <= last;
+    return pf_ints_count() <= last;
 }
 
 PF_INLINE pf_floats zero_unless(pf_ints mask, pf_floats v)
@@ -224,12 +223,6 @@ float PF_LANES_NAME(pf_fit_note_error)(const pf_fit *fit)
     return pf_floats_largest(worst);
 }
 
-PF_INLINE pf_quats quaternion_all(const float *xyzw)
-{
-    return (pf_quats){pf_floats_all(xyzw[0]), pf_floats_all(xyzw[1]), pf_floats_all(xyzw[2]),
-                      pf_floats_all(xyzw[3])};
-}
-
 void PF_LANES_NAME(pf_fit_play)(const pf_fit *fit, int first, int last, const float *from,
                                 const float *to)
 {
@@ -246,8 +239,8 @@ void PF_LANES_NAME(pf_fit_play)(const pf_fit *fit, int first, int last, const fl
         for (int row = 0; row < straight_rows; row++, played += stride)
             pf_floats_store(from[row] + (to[row] - from[row]) * u, played);
         if (fit->rotation >= 0)
-            pf_quats_store(pf_quats_slerp(quaternion_all(from + straight_rows),
-                                          quaternion_all(to + straight_rows), u),
+            pf_quats_store(pf_quats_slerp(pf_quats_repeat(from + straight_rows),
+                                          pf_quats_repeat(to + straight_rows), u),
                            played, stride);
     }
 }

@@ -156,10 +156,7 @@ static void box_probes(pf_joint_plan *plan)
     }
     plan->probe_count = PF_OWN_PROBES;
     for (int corner = 0; corner < 8; corner++)
-        plan->probes[plan->probe_count++] =
-            (pf_probe){{corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
-                        corner & 4 ? box.max.z : box.min.z},
-                       strictness};
+        plan->probes[plan->probe_count++] = (pf_probe){pf_box_corner(box, corner), strictness};
 }
 
 static void add_probe(pf_joint_plan *plan, pf_vec3 at, float limit)

@@ -1,12 +1,12 @@
 #include "base/filename.h"
 
+#include "base/lines.h"
 #include "base/shared.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -30,7 +30,7 @@ char *pf_filename_stem(void *owner, const char *path)
 
 bool pf_filename_has_extension(const char *path, const char *extension)
 {
-    return strcasecmp(pf_filename_extension(path), extension) == 0;
+    return pf_span_is(pf_span_of(pf_filename_extension(path)), extension);
 }
 
 bool pf_filename_same(const char *path, const char *other)

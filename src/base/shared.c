@@ -95,6 +95,14 @@ char *pf_shared_text(void *owner, const char *text)
     return pf_shared_span(owner, text, strlen(text));
 }
 
+char *pf_shared_join(void *owner, const char *start, const char *end)
+{
+    char *joined = pf_shared_alloc(owner, strlen(start) + strlen(end) + 1, 1);
+    if (joined)
+        stpcpy(stpcpy(joined, start), end);
+    return joined;
+}
+
 /* Room doubles whenever the count is a power of two, so no capacity needs storing. */
 void *pf_shared_grow(void *owner, void *items, int count, size_t size)
 {

@@ -22,6 +22,7 @@ void *pf_shared_alloc(void *owner, size_t count, size_t size); /* zeroed */
 void *pf_shared_copy(void *owner, const void *items, size_t count, size_t size);
 char *pf_shared_text(void *owner, const char *text);
 char *pf_shared_span(void *owner, const char *text, size_t length);
+char *pf_shared_join(void *owner, const char *start, const char *end);
 
 #define PF_NEW(owner, type, count) ((type *)pf_shared_alloc(owner, (size_t)(count), sizeof(type)))
 

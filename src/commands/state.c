@@ -37,7 +37,7 @@ typedef struct named {
 
 static const char *name_at(named list, int index)
 {
-    return *(const char *const *)((const char *)list.items + (size_t)index * list.size);
+    return pf_named_at(list.items, index, list.size);
 }
 
 static int find_in(named list, const char *name, int likely)

@@ -1,6 +1,6 @@
 #include "commands/state_folder.h"
 
-#include "scene/edit/items.h"
+#include "base/shared.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -12,10 +12,10 @@ char *pf_state_path(void *owner, const char *name)
     const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
     const char *folder = NULL;
     if (state && *state == '/') /* the specification has a relative one ignored */
-        folder = pf_suffixed_name(owner, state, "/posefield/");
+        folder = pf_shared_join(owner, state, "/posefield/");
     else if (home && *home == '/')
-        folder = pf_suffixed_name(owner, home, "/.local/state/posefield/");
-    return folder ? pf_suffixed_name(owner, folder, name) : NULL;
+        folder = pf_shared_join(owner, home, "/.local/state/posefield/");
+    return folder ? pf_shared_join(owner, folder, name) : NULL;
 }
 
 pf_status pf_state_folder_make(void *scratch, pf_error *error)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *name_of(const void *items, int index, size_t size)
+const char *pf_named_at(const void *items, int index, size_t size)
 {
     return *(const char *const *)((const char *)items + (size_t)index * size);
 }
@@ -12,7 +12,7 @@ static const char *name_of(const void *items, int index, size_t size)
 int pf_named_find(const void *items, int count, size_t size, const char *name)
 {
     for (int i = 0; name && i < count; i++)
-        if (strcmp(name_of(items, i, size), name) == 0)
+        if (strcmp(pf_named_at(items, i, size), name) == 0)
             return i;
     return -1;
 }
@@ -39,7 +39,7 @@ const char *pf_named_free_name(void *owner, const void *items, int count, size_t
     if (!taken)
         return NULL;
     for (int i = 0; i < count; i++) {
-        long suffix = suffix_after(name_of(items, i, size), wanted, length);
+        long suffix = suffix_after(pf_named_at(items, i, size), wanted, length);
         taken[suffix <= count ? suffix : 0] = true;
     }
     int suffix = 2;

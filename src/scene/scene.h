@@ -184,6 +184,7 @@ bool pf_scene_copy_oscillator(pf_scene *scene, const pf_oscillator *oscillator,
 /* For any array of structs that start with a name: the index of the one so named, or -1. */
 #define PF_FIND_NAMED(items, count, name) pf_named_find(items, count, sizeof *(items), name)
 int pf_named_find(const void *items, int count, size_t size, const char *name);
+const char *pf_named_at(const void *items, int index, size_t size);
 
 /* `wanted`, or that with the first suffix of _2, _3... that no item has; in `owner`, or NULL. */
 #define PF_FREE_NAME(owner, items, count, wanted)                                                  \

@@ -8,11 +8,11 @@
 #define CHECK_NAMES(items, count, kind, error)                                                     \
     check_names(items, count, sizeof *(items), kind, error)
 
-static pf_status check_names_in(pf_name_table *seen, const char *items, int count, size_t size,
+static pf_status check_names_in(pf_name_table *seen, const void *items, int count, size_t size,
                                 const char *kind, pf_error *error)
 {
     for (int i = 0; i < count; i++) {
-        const char *name = *(const char *const *)(items + (size_t)i * size);
+        const char *name = pf_named_at(items, i, size);
         if (!name || !name[0])
             return pf_fail(error, PF_INVALID, "one of the %s has no name", kind);
         if (!pf_name_table_add(seen, name, i))

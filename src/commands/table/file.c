@@ -56,7 +56,7 @@ static pf_status save(pf_call *call, pf_error *error)
     if (!path || !*pf_filename_base(path))
         return pf_fail(error, PF_INVALID, "the scene has no file yet; give it a path");
     if (!pf_filename_has_extension(path, ".posefield"))
-        path = pf_suffixed_name(call, path, ".posefield");
+        path = pf_shared_join(call, path, ".posefield");
     pf_status status = path ? pf_scene_save(session->scene, path, error) : pf_fail_memory(error);
     if (status == PF_OK)
         status = pf_session_name_file(session, path, error);

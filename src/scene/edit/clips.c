@@ -69,7 +69,7 @@ pf_status pf_replace_clip(pf_scene *scene, const char *name, pf_clip *clip, pf_s
     pf_scene_clip *entry = &scene->clips[pf_scene_find_clip(scene, name)];
     if (entry->origin != PF_CLIP_OWN) {
         bool was_active = is_active(scene, entry);
-        const char *copy_name = pf_suffixed_name(scene, entry->name, "_copy");
+        const char *copy_name = pf_shared_join(scene, entry->name, "_copy");
         entry = copy_name ? pf_scene_append_clip(scene, copy_name, clip, PF_CLIP_OWN) : NULL;
         if (!entry)
             return pf_fail_memory(error);
@@ -101,7 +101,7 @@ pf_status pf_edit_clip_duplicate(pf_scene *scene, const char *clip, const char *
                                  pf_error *error)
 {
     const pf_scene_clip *entry = pf_need_clip(scene, clip, error);
-    return entry ? append_clip(scene, name, pf_suffixed_name(scene, clip, "_copy"), entry->clip,
+    return entry ? append_clip(scene, name, pf_shared_join(scene, clip, "_copy"), entry->clip,
                                false, error)
                  : PF_INVALID;
 }

@@ -83,15 +83,6 @@ const char *pf_numbered_name(pf_scene *scene, const void *items, int count, size
     return pf_shared_text(scene, name);
 }
 
-char *pf_suffixed_name(void *owner, const char *stem, const char *suffix)
-{
-    size_t room = strlen(stem) + strlen(suffix) + 1;
-    char *name = PF_NEW(owner, char, room);
-    if (name)
-        snprintf(name, room, "%s%s", stem, suffix);
-    return name;
-}
-
 pf_status pf_rename_item(pf_scene *scene, void *item, const char *name, pf_error *error)
 {
     if (!item)

@@ -36,9 +36,6 @@ pf_status pf_set_joint_list(pf_scene *scene, pf_joint_list *list, pf_names names
 const char *pf_numbered_name(pf_scene *scene, const void *items, int count, size_t size,
                              const char *stem);
 
-/* `stem` then `suffix`, in the shared object `owner`; or NULL. */
-char *pf_suffixed_name(void *owner, const char *stem, const char *suffix);
-
 /* Both end an edit by preparing the scene. `item` is NULL if finding it failed. */
 pf_status pf_rename_item(pf_scene *scene, void *item, const char *name, pf_error *error);
 #define PF_DELETE_ITEM(scene, items, count, item, error)                                           \

@@ -173,7 +173,7 @@ pf_status pf_edit_key_duplicate(pf_scene *scene, const char *control, const char
     if (mirrored && !PF_GIVE(scene, pose, mirror_image(scene->character, owner, found)))
         return pf_fail_memory(error);
     if (!name) {
-        name = pf_suffixed_name(scene, found->name, mirrored ? "_mirror" : "_copy");
+        name = pf_shared_join(scene, found->name, mirrored ? "_mirror" : "_copy");
         name = name ? PF_FREE_NAME(scene, owner->keys, owner->key_count, name) : NULL;
     }
     pf_vec3 place = at ? *at : mirrored ? mirrored_marker(owner, found->at) : found->at;

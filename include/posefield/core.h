@@ -1,7 +1,8 @@
 /* The values that every part of Posefield shares.
  *
  * Space is right-handed with Y up, times are seconds, and angles are radians. The library has no
- * mutable globals, never prints or exits, and ignores the locale. */
+ * mutable globals, never prints or exits, and ignores the locale. What a function takes as const,
+ * threads may share. A pointer may be NULL only where that is said, and in any destroy function. */
 #ifndef POSEFIELD_CORE_H
 #define POSEFIELD_CORE_H
 

@@ -3,7 +3,8 @@
  * Each pf_edit function changes a prepared scene in place and leaves it prepared. Give it a copy
  * (pf_scene_copy): no player may be using the scene, and after a failure it can only be destroyed.
  * Items are found by name, and a name that is not there is an error. Where something is added, a
- * NULL name picks a free one. Points in the world are in the character's own space. */
+ * NULL name picks a free one. Points in the world are in the character's own space. Nothing that
+ * an argument points to is kept. */
 #ifndef POSEFIELD_EDIT_H
 #define POSEFIELD_EDIT_H
 

@@ -17,6 +17,8 @@ PF_API pf_status pf_edit_rates(pf_scene *scene, double fps, double unit, pf_erro
 /* Limits one channel, in degrees or scene units from the rest pose. An open side is infinite. */
 PF_API pf_status pf_edit_limit(pf_scene *scene, pf_names joints, pf_wave_channel channel, float min,
                                float max, pf_error *error);
+
+/* No joints means all of them. */
 PF_API pf_status pf_edit_limits_clear(pf_scene *scene, pf_names joints, pf_error *error);
 
 /* Hides or shows the meshes on these joints. No joints means all of them. */
@@ -36,7 +38,7 @@ PF_API pf_status pf_edit_joint_rename(pf_scene *scene, const char *joint, const 
 /* Deletes it with all that hangs from it. What keys say about them is kept. */
 PF_API pf_status pf_edit_joint_delete(pf_scene *scene, const char *joint, pf_error *error);
 
-/* Makes the pose being edited these joints' rest pose. */
+/* Makes the pose being edited these joints' rest pose. No joints means all of them. */
 PF_API pf_status pf_edit_joint_rest(pf_scene *scene, const pf_instant *now, pf_names joints,
                                     pf_error *error);
 

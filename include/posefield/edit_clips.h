@@ -41,9 +41,9 @@ enum {
     PF_KEY_WEIGHTS = 8
 };
 
-/* Keys the pose being edited into the active clip, or a new one, at the time of it that is playing.
- * No joints means those with an unkeyed edit, else those that the clip has, else all. `channels`
- * is a sum of the PF_KEY values; 0 means all. */
+/* Keys the pose being edited into the active clip, or a new one, at the current time; in a
+ * retimed clip, at the time of it that is playing. No joints means those with an unkeyed edit, else
+ * those that the clip has, else all. `channels` is a sum of the PF_KEY values; 0 means all. */
 PF_API pf_status pf_edit_time_key_set(pf_scene *scene, const pf_instant *now, pf_names joints,
                                       unsigned channels, pf_error *error);
 

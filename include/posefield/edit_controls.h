@@ -14,6 +14,7 @@ typedef struct pf_placement {
     float size;                /* of one of its units */
 } pf_placement;
 
+/* `dimensions` is 2 or 3. Here `placement` may be NULL. */
 PF_API pf_status pf_edit_control_add(pf_scene *scene, const char *name, int dimensions,
                                      const pf_placement *placement, pf_error *error);
 PF_API pf_status pf_edit_control_place(pf_scene *scene, const char *control,
@@ -71,7 +72,7 @@ PF_API pf_status pf_edit_key_add(pf_scene *scene, const pf_instant *now, const c
 PF_API pf_status pf_edit_key_update(pf_scene *scene, const pf_instant *now, const char *control,
                                     const char *key, pf_error *error);
 
-/* The name of the key whose marker the ball is on, or NULL. It lives as long as the scene. */
+/* The name of the key whose marker the ball is on, or NULL. It lasts as long as the scene. */
 PF_API const char *pf_scene_key_under_ball(const pf_scene *scene, const pf_instant *now,
                                            const char *control);
 
@@ -79,7 +80,8 @@ PF_API const char *pf_scene_key_under_ball(const pf_scene *scene, const pf_insta
 PF_API pf_status pf_edit_key_go(pf_scene *scene, const char *control, const char *key,
                                 pf_error *error);
 
-/* Adds a copy, or a mirror image. A NULL `at` finds it a place. */
+/* Adds a copy, or a mirror image of the joints that the control drives. A NULL `at` finds it a
+ * place. */
 PF_API pf_status pf_edit_key_duplicate(pf_scene *scene, const char *control, const char *key,
                                        const char *name, const pf_vec3 *at, bool mirrored,
                                        pf_error *error);

@@ -70,7 +70,7 @@ PF_API pf_status pf_edit_preset_apply(pf_scene *scene, const char *preset, doubl
                                       double *end, pf_error *error);
 PF_API pf_status pf_edit_preset_delete(pf_scene *scene, const char *preset, pf_error *error);
 
-/* A NULL spring takes follow-through off the joints. */
+/* A NULL spring takes follow-through off the joints, or, with none named, off all. */
 PF_API pf_status pf_edit_follow(pf_scene *scene, pf_names joints, const pf_spring *spring,
                                 pf_error *error);
 

@@ -1,5 +1,6 @@
 /* Posing. These change the scene's unkeyed edit, which lies over what the clip and the controls
- * give until it is stored in a spatial key or a time key. See edit.h for the common contract. */
+ * give until it is stored in a spatial key or a time key. An empty list of joints means all of
+ * them. See edit.h for the common contract. */
 #ifndef POSEFIELD_EDIT_POSE_H
 #define POSEFIELD_EDIT_POSE_H
 
@@ -29,7 +30,8 @@ typedef struct pf_pins {
     const pf_limb *items;
 } pf_pins;
 
-/* Writes the pose being edited: the clip, the controls and the unkeyed edit, within limits. */
+/* Writes the pose being edited: the clip, the controls and the unkeyed edit, within limits.
+ * `pose` must have the counts of the scene's rest pose. */
 PF_API pf_status pf_scene_edited_pose(const pf_scene *scene, const pf_instant *now, pf_pose *pose,
                                       pf_error *error);
 
@@ -52,6 +54,7 @@ typedef enum pf_component {
     PF_COMPONENT_WEIGHT /* the joint's first morph weight; add 1 for the next */
 } pf_component;
 
+/* `component` is a pf_component. */
 PF_API pf_status pf_edit_pose_component(pf_scene *scene, const pf_instant *now, pf_names joints,
                                         int component, float value, pf_error *error);
 
@@ -63,14 +66,13 @@ PF_API pf_status pf_edit_pose_move(pf_scene *scene, const pf_instant *now, pf_na
 PF_API pf_status pf_edit_pose_rotate(pf_scene *scene, const pf_instant *now, pf_names joints,
                                      pf_vec3 turn, bool own_axes, pf_pins pins, pf_error *error);
 
+/* Multiplies each joint's scale along its own axes. */
 PF_API pf_status pf_edit_pose_scale(pf_scene *scene, const pf_instant *now, pf_names joints,
                                     pf_vec3 factors, pf_error *error);
 
 /* Turns the limb's chain, within limits, so that its joint comes as near the target as it can. */
 PF_API pf_status pf_edit_pose_reach(pf_scene *scene, const pf_instant *now, pf_limb limb,
                                     pf_vec3 target, pf_pins pins, pf_error *error);
-
-/* From here on, an empty list of joints means all of them. */
 
 /* Takes the joints from a pose of the scene's character; NULL is the rest pose. */
 PF_API pf_status pf_edit_pose_paste(pf_scene *scene, const pf_instant *now, pf_names joints,
@@ -83,6 +85,7 @@ PF_API pf_status pf_edit_pose_from_clip(pf_scene *scene, const pf_instant *now, 
 PF_API pf_status pf_edit_pose_mirror(pf_scene *scene, const pf_instant *now, pf_names joints,
                                      bool swap, pf_error *error);
 
+/* Drops the unkeyed edit. */
 PF_API pf_status pf_edit_pose_discard(pf_scene *scene, pf_error *error);
 
 #endif

@@ -14,6 +14,7 @@ PF_API void pf_pose_destroy(pf_pose *pose);
 PF_API int pf_pose_joint_count(const pf_pose *pose);
 PF_API int pf_pose_weight_count(const pf_pose *pose);
 
+/* Indices are not checked. A rotation must have unit length. */
 PF_API pf_transform pf_pose_get(const pf_pose *pose, int joint);
 PF_API void pf_pose_set(pf_pose *pose, int joint, pf_transform local);
 PF_API float pf_pose_get_weight(const pf_pose *pose, int index);

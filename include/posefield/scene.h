@@ -31,7 +31,7 @@ PF_API pf_status pf_scene_save(const pf_scene *scene, const char *path, pf_error
 /* A copy to edit. It is cheap, since meshes, clips and takes are shared. */
 PF_API pf_status pf_scene_copy(const pf_scene *scene, pf_scene **copy, pf_error *error);
 
-/* Checks an edited scene and refits what changed. Call it before playing or saving one. */
+/* Checks a scene and refits what changed. Loading, copying and each edit leave a scene prepared. */
 PF_API pf_status pf_scene_prepare(pf_scene *scene, pf_error *error);
 
 /* Players keep their scene alive, so this may come before they are destroyed. */
@@ -41,13 +41,14 @@ PF_API void pf_scene_destroy(pf_scene *scene);
 PF_API double pf_scene_duration(const pf_scene *scene);
 
 typedef struct pf_joint_info {
-    const char *name;               /* lasts as long as the scene */
+    const char *name;
     int parent;                     /* an earlier joint, or -1 */
     int source_index;               /* its place in the character's file; for glTF, the node */
     int first_weight, weight_count; /* its morph weights, among a pose's */
 } pf_joint_info;
 
-/* The rest pose also gives the counts of joints and morph weights. */
+/* The rest pose also gives the counts of joints and morph weights. Indices are not checked, and
+ * what is returned lasts until the scene is edited or destroyed. */
 PF_API const pf_pose *pf_scene_rest_pose(const pf_scene *scene);
 PF_API pf_joint_info pf_scene_joint(const pf_scene *scene, int joint);
 

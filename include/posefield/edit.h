@@ -1,6 +1,6 @@
 /* Editing a scene: everything that the editor's commands do.
  *
- * Each pf_edit function changes a prepared scene in place and leaves it prepared. Give it a copy
+ * Each pf_edit function changes a scene in place and leaves it ready to play. Give it a copy
  * (pf_scene_copy): no player may be using the scene, and after a failure it can only be destroyed.
  * Items are found by name, and a name that is not there is an error. Where something is added, a
  * NULL name picks a free one. Points in the world are in the character's own space. Nothing that

@@ -31,9 +31,6 @@ PF_API pf_status pf_scene_save(const pf_scene *scene, const char *path, pf_error
 /* A copy to edit. It is cheap, since meshes, clips and takes are shared. */
 PF_API pf_status pf_scene_copy(const pf_scene *scene, pf_scene **copy, pf_error *error);
 
-/* Checks a scene and refits what changed. Loading, copying and each edit leave a scene prepared. */
-PF_API pf_status pf_scene_prepare(pf_scene *scene, pf_error *error);
-
 /* Players keep their scene alive, so this may come before they are destroyed. */
 PF_API void pf_scene_destroy(pf_scene *scene);
 

@@ -159,6 +159,10 @@ struct pf_scene {
 /* An unprepared scene with no character, or NULL. */
 pf_scene *pf_scene_create(void);
 
+/* Checks a changed scene and derives what playing needs. Each public function leaves it prepared.
+ */
+pf_status pf_scene_prepare(pf_scene *scene, pf_error *error);
+
 /* Evaluates to a new zeroed item at the end of one of the scene's arrays, or NULL. */
 #define PF_SCENE_APPEND(scene, items, count)                                                       \
     pf_scene_append(scene, &(items), &(count), sizeof *(items))

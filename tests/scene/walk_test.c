@@ -130,12 +130,32 @@ TEST(skinning_matrices_at_rest_leave_the_fox_as_it_was_bound)
     pf_player *player;
     assert_ok(pf_player_create(scene, &player, &error));
     pf_mat4 matrices[24];
+    assert_int_equal(pf_scene_skin_count(scene), 1);
+    assert_int_equal(pf_pose_weight_count(pf_player_pose(player)), 0);
     assert_int_equal(pf_scene_skin_joint_count(scene, 0), 24);
     pf_player_skinning_matrices(player, 0, matrices);
     for (int i = 0; i < 24; i++)
         assert_vec3_near(pf_mat4_point(&matrices[i], (pf_vec3){1, 2, 3}), 1, 2, 3, 0.01);
     assert_int_equal(pf_scene_joint(scene, pf_scene_find_joint(scene, "b_Head_05")).source_index,
                      8);
+    pf_player_destroy(player);
+    pf_scene_destroy(scene);
+}
+
+TEST(a_released_ball_goes_back_to_its_take)
+{
+    pf_error error;
+    pf_scene *scene = scene_from_file(WALK);
+    pf_player *player;
+    assert_ok(pf_player_create(scene, &player, &error));
+    assert_string_equal(pf_scene_control_name(scene, 0), "stride");
+    pf_player_set_ball(player, 0, (pf_vec3){9, 9, 0});
+    pf_player_step(player, 0.25);
+    assert_vec3_near(pf_player_ball(player, 0), 9, 9, 0, 0);
+    pf_player_release_ball(player, 0);
+    pf_player_step(player, 0.5);
+    assert_near(pf_player_time(player), 0.75, 0);
+    assert_same_point(pf_player_ball(player, 0), pf_take_sample(scene->controls->takes, 0.75), 0);
     pf_player_destroy(player);
     pf_scene_destroy(scene);
 }
@@ -149,6 +169,7 @@ int main(void)
         cmocka_unit_test(a_looping_player_walks_on_and_its_steps_add_up),
         cmocka_unit_test(a_player_lays_its_controls_over_the_games_pose_and_outlives_the_scene),
         cmocka_unit_test(skinning_matrices_at_rest_leave_the_fox_as_it_was_bound),
+        cmocka_unit_test(a_released_ball_goes_back_to_its_take),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

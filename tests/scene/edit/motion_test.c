@@ -212,6 +212,22 @@ TEST(a_copied_pose_pastes_by_name_or_onto_one_joint)
     pf_session_destroy(session);
 }
 
+TEST(copied_time_keys_outlive_their_scene)
+{
+    pf_error error;
+    pf_time_keys *keys;
+    pf_session *source = hop(), *target = session_on_figure();
+    assert_ok(pf_time_keys_copy(source->scene, &(pf_key_span){.from = 1, .to = 2}, &keys, &error));
+    pf_session_destroy(source);
+    pf_scene *scene;
+    assert_ok(pf_scene_copy(target->scene, &scene, &error));
+    assert_ok(pf_edit_time_keys_paste(scene, keys, 5, &error));
+    pf_time_keys_destroy(keys);
+    assert_near(scene_position_at(scene, (pf_moment){.time = 5.5}, "hips").y, 3.5, 1e-6);
+    pf_scene_destroy(scene);
+    pf_session_destroy(target);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -228,6 +244,7 @@ int main(void)
         cmocka_unit_test(a_renamed_joint_keeps_its_motion),
         cmocka_unit_test(a_character_is_built_from_nothing),
         cmocka_unit_test(a_copied_pose_pastes_by_name_or_onto_one_joint),
+        cmocka_unit_test(copied_time_keys_outlive_their_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,6 +3,7 @@
 #include "rig/mirror.h"
 #include "rig/side_names.h"
 #include "support/check.h"
+#include "support/fields.h"
 #include "support/scenes.h"
 
 static pf_pose *mirrored(pf_mirror *mirror, const pf_pose *pose)

@@ -151,6 +151,21 @@ TEST(editing_a_copy_refits_it_and_leaves_the_original)
     pf_scene_destroy(copy);
 }
 
+TEST(a_follower_keeps_its_course_in_the_world_beneath_another)
+{
+    pf_scene *alone = scene_from_json(SPRING);
+    pf_scene *led = scene_from_json(ARM_SCENE "'controls': [" LIFT "], 'follow_through': ["
+                                              "{'joint': 'hand', 'lag': 0.1, 'bounce': 0.8},"
+                                              "{'joint': 'arm', 'lag': 0.3}]}");
+    pf_quat arm = scene_local_at(alone, AT(1.1), "arm").rotation;
+    pf_quat late_arm = scene_local_at(led, AT(1.1), "arm").rotation;
+    assert_true(degrees_about_z(late_arm) < degrees_about_z(arm) - 10);
+    assert_same_rotation(pf_quat_mul(late_arm, scene_local_at(led, AT(1.1), "hand").rotation),
+                         pf_quat_mul(arm, scene_local_at(alone, AT(1.1), "hand").rotation), 1e-5);
+    pf_scene_destroy(alone);
+    pf_scene_destroy(led);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +178,7 @@ int main(void)
         cmocka_unit_test(follow_through_is_the_same_played_at_any_rate_as_sought),
         cmocka_unit_test(travel_turns_and_moves_a_root_under_a_scaled_parent_in_the_world),
         cmocka_unit_test(editing_a_copy_refits_it_and_leaves_the_original),
+        cmocka_unit_test(a_follower_keeps_its_course_in_the_world_beneath_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

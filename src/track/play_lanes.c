@@ -33,7 +33,9 @@ PF_INLINE void blend(const pf_track_group *group, int lane, const float *from, c
     }
     pf_quats a = pf_quats_load(from + lane, PF_BLOCK_JOINTS),
              b = pf_quats_load(to + lane, PF_BLOCK_JOINTS);
-    pf_quats q = pf_quats_slerp(a, aligned ? b : pf_quats_align(b, a), u);
+    /* At a key's own time, slerp would round it. */
+    pf_quats q =
+        pf_quats_select(u > 0, pf_quats_slerp(a, aligned ? b : pf_quats_align(b, a), u), a);
     put_row(group, lane, q.x, rows);
     put_row(group, lane, q.y, rows + PF_BLOCK_JOINTS);
     put_row(group, lane, q.z, rows + 2 * PF_BLOCK_JOINTS);

@@ -346,6 +346,26 @@ TEST(played_slerp_is_within_a_microradian_late_in_a_long_clip)
     pf_shared_release(owner);
 }
 
+TEST(a_cursor_gives_each_key_exactly_at_its_time)
+{
+    void *owner = pf_shared_create(0);
+    uint64_t seed = 1;
+    const pf_skeleton *skeleton = branching_skeleton(owner, &seed, 20, 4);
+    const pf_clip *clip = swaying_clip(owner, skeleton, 40, 4, false);
+    pf_clip_cursor *cursor = pf_clip_cursor_create(clip);
+    pf_pose *pose = pf_pose_clone(owner, skeleton->rest);
+    for (const pf_track *track = clip->tracks; track < clip->tracks + clip->track_count; track++)
+        for (int key = 0; track->channel == PF_ROTATION && key < track->key_count; key++) {
+            pose->lanes = (pf_lanes)(key % (int)(pf_lanes_best() + 1));
+            pf_clip_sample(clip, track->times[key], cursor, pose);
+            pf_quat stored = pf_quat_load(&track->values[4 * key]);
+            assert_true(pf_quat_equal(
+                pf_quat_align(pf_pose_get(pose, track->joint).rotation, stored), stored));
+        }
+    pf_shared_release(cursor);
+    pf_shared_release(owner);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -362,6 +382,7 @@ int main(void)
         cmocka_unit_test(restyling_shares_the_keys_and_leaves_the_source),
         cmocka_unit_test(a_cursor_plays_and_seeks_to_what_each_track_gives),
         cmocka_unit_test(played_slerp_is_within_a_microradian_late_in_a_long_clip),
+        cmocka_unit_test(a_cursor_gives_each_key_exactly_at_its_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -164,6 +164,31 @@ TEST(time_keys_are_set_moved_scaled_copied_and_deleted_on_the_slider)
     desk_close(&at);
 }
 
+TEST(the_keys_of_a_retimed_clip_stand_where_they_play)
+{
+    desk at = with_arm();
+    desk_run(&at, "timekey.set time=0; timekey.set time=0.5; timekey.set time=1");
+    desk_run(&at, "clip.retime 0,0,4,1");
+    desk_drag(&at, slider(2, true), slider(3, true));
+    ASSERT_KEY_TIMES(&at, 0, 0.75, 1);
+    desk_key(&at, PF_KEY_DELETE, 0);
+    ASSERT_KEY_TIMES(&at, 0, 1);
+    desk_close(&at);
+}
+
+TEST(a_drag_among_crowded_keys_scrubs_and_edits_nothing)
+{
+    desk at = with_arm();
+    desk_run(&at, "oscillator.add");
+    desk_run(&at, "oscillator.bake");
+    desk_run(&at, "time.range 0 40");
+    const pf_scene *scene = at.session->scene;
+    desk_drag(&at, slider(0.1, true), slider(0.3, true));
+    assert_ptr_equal(at.session->scene, scene);
+    assert_near(at.session->time, 3, 0.1);
+    desk_close(&at);
+}
+
 TEST(the_range_bar_sets_what_plays)
 {
     desk at = desk_open(plain, DESK_TEDDY);
@@ -234,6 +259,8 @@ int main(void)
         cmocka_unit_test(a_typed_value_goes_to_the_joint_it_was_typed_for),
         cmocka_unit_test(a_pose_is_taken_from_any_frame_of_a_clip),
         cmocka_unit_test(time_keys_are_set_moved_scaled_copied_and_deleted_on_the_slider),
+        cmocka_unit_test(the_keys_of_a_retimed_clip_stand_where_they_play),
+        cmocka_unit_test(a_drag_among_crowded_keys_scrubs_and_edits_nothing),
         cmocka_unit_test(the_range_bar_sets_what_plays),
         cmocka_unit_test(oscillators_are_added_and_kept_as_presets),
         cmocka_unit_test(the_script_line_runs_and_recalls_commands),

@@ -20,9 +20,8 @@ double pf_ruler_time(const pf_ruler *ruler, float x)
            (ruler->range.to - ruler->range.from) * (x - ruler->rect.x) / ruler->rect.width;
 }
 
-double pf_ruler_next_key(const pf_ruler *ruler, double time)
+static double next_key_in_clip(const pf_session *session, double time)
 {
-    const pf_session *session = ruler->session;
     const pf_clip *clip = session->scene->playing;
     const double *searched = NULL;
     double next = INFINITY, fraction;
@@ -38,6 +37,36 @@ double pf_ruler_next_key(const pf_ruler *ruler, double time)
             next = fmin(next, track->times[key]);
     }
     return next;
+}
+
+double pf_ruler_clip_time(const pf_ruler *ruler, double time)
+{
+    const pf_time_map *retime = ruler->session->scene->clip_retime;
+    return retime ? pf_time_map_apply(retime, time) : time;
+}
+
+double pf_ruler_next_key(const pf_ruler *ruler, double time)
+{
+    const pf_time_map *retime = ruler->session->scene->clip_retime;
+    double shown = pf_ruler_clip_time(ruler, time), key = next_key_in_clip(ruler->session, shown);
+    if (!retime)
+        return key;
+    double fraction;
+    int row = pf_times_locate(retime->from, retime->count, time, &fraction);
+    if (time <= retime->from[0] && key == shown)
+        return retime->from[0];
+    for (; row + 1 < retime->count && time <= retime->from[retime->count - 1]; row++) {
+        const double *from = retime->from + row, *to = retime->to + row;
+        if (to[0] < key && key <= to[1])
+            return fmax(time, from[0] + (from[1] - from[0]) * (key - to[0]) / (to[1] - to[0]));
+    }
+    return INFINITY;
+}
+
+bool pf_ruler_is_crowded(const pf_ruler *ruler, double key)
+{
+    double gap = pf_ruler_time(ruler, KEY_SPACING) - pf_ruler_time(ruler, 0);
+    return pf_ruler_next_key(ruler, key + gap / 4) - key <= 2 * gap;
 }
 
 /* The least of 1, 2, 5, 10, 20... that is at least `least`, and divides `whole` if that is given.
@@ -117,7 +146,7 @@ static void draw_keys(const pf_ruler *ruler, pf_draw_list *draw, float y,
         bool lit = selection && time > selection->from - gap / 2 && time < selection->to + gap / 2;
         pf_color color = lit ? PF_COLOR_WHITE : PF_COLOR_GOOD;
         float x = pf_ruler_x(ruler, time);
-        if (next - time > 2 * gap)
+        if (!pf_ruler_is_crowded(ruler, time))
             pf_draw_diamond(draw, (pf_point){x, y}, KEY_RADIUS, color);
         else
             pf_draw_rect(draw, pf_rect_around((pf_point){x, y}, 1, 2 * KEY_RADIUS), 0, color);

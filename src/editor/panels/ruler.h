@@ -17,9 +17,15 @@ typedef struct pf_ruler {
 float pf_ruler_x(const pf_ruler *ruler, double time);
 double pf_ruler_time(const pf_ruler *ruler, float x);
 
-/* The first key at or after `time`, among those of the selected joints, or of all if none is
- * selected; INFINITY if there is none. */
+/* The time in the active clip, after any retiming. */
+double pf_ruler_clip_time(const pf_ruler *ruler, double time);
+
+/* When the first key at or after `time` plays, among those of the selected joints, or of all if
+ * none is selected; INFINITY if there is none. */
 double pf_ruler_next_key(const pf_ruler *ruler, double time);
+
+/* True if the next key is too near for this one to be a diamond, as in motion capture. */
+bool pf_ruler_is_crowded(const pf_ruler *ruler, double key);
 
 /* Keys within `selection`, which may be NULL, are lit. */
 void pf_ruler_draw(const pf_ruler *ruler, pf_draw_list *draw, const pf_span_of_time *selection);

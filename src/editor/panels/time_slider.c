@@ -8,7 +8,13 @@
 #define KEY_REACH 6.0f
 #define HANDLE_WIDTH 8.0f
 
-/* Runs `start` on the selected span of the joints whose keys are shown. */
+static pf_span_of_time in_clip(const pf_ruler *ruler, pf_span_of_time span)
+{
+    double from = pf_ruler_clip_time(ruler, span.from), to = pf_ruler_clip_time(ruler, span.to);
+    return (pf_span_of_time){fmin(from, to), fmax(from, to)};
+}
+
+/* Runs `start` on a span of the clip, for the joints whose keys are shown. */
 static bool edit_keys(pf_editor *editor, pf_span_of_time span, const char *start, ...)
 {
     pf_text line = {0};
@@ -37,7 +43,7 @@ static pf_rect selection_rect(const pf_ruler *ruler, pf_span_of_time span)
                      right - left + 2 * margin, PF_KEY_LANE_HEIGHT};
 }
 
-/* The nearest key within reach, or INFINITY. */
+/* The nearest diamond within reach, or INFINITY. A drag among crowded keys is meant to scrub. */
 static double key_under(const pf_ruler *ruler, float x)
 {
     double time = pf_ruler_time(ruler, x), nearest = INFINITY;
@@ -46,7 +52,8 @@ static double key_under(const pf_ruler *ruler, float x)
         if (fabs(key - time) < fabs(nearest - time))
             nearest = key;
     }
-    return nearest <= pf_ruler_time(ruler, x + KEY_REACH) ? nearest : INFINITY;
+    bool is_near = nearest <= pf_ruler_time(ruler, x + KEY_REACH);
+    return is_near && !pf_ruler_is_crowded(ruler, nearest) ? nearest : INFINITY;
 }
 
 /* What a press here would do. `key` is set to the key that it would pick up, or INFINITY. */
@@ -94,21 +101,23 @@ static void reshape_keys(pf_editor *editor, const pf_ruler *ruler, double shift)
 {
     pf_time_slider *slider = &editor->time_slider;
     pf_span_of_time before = slider->selection_at_press, after = before;
+    pf_span_of_time keys = in_clip(ruler, before);
     double frame = 1 / ruler->fps;
     bool done;
     if (slider->drag == PF_SLIDER_MOVES) {
         shift = fmax(shift, -before.from);
         after = (pf_span_of_time){before.from + shift, before.to + shift};
-        done = edit_keys(editor, before, "timekey.move %f", shift);
+        done = edit_keys(editor, keys, "timekey.move %f", in_clip(ruler, after).from - keys.from);
     } else {
         bool moves_end = slider->drag == PF_SLIDER_SCALES_END;
         if (moves_end)
             after.to = fmax(before.to + shift, before.from + frame);
         else
             after.from = fmax(fmin(before.from + shift, before.to - frame), 0);
-        done = edit_keys(editor, before, "timekey.scale %f %f",
-                         (after.to - after.from) / (before.to - before.from),
-                         moves_end ? before.from : before.to);
+        pf_span_of_time scaled = in_clip(ruler, after);
+        done = keys.to > keys.from && edit_keys(editor, keys, "timekey.scale %f %f",
+                                                (scaled.to - scaled.from) / (keys.to - keys.from),
+                                                moves_end ? keys.from : keys.to);
     }
     if (done)
         slider->selection = after;
@@ -132,7 +141,7 @@ static void drag(pf_editor *editor, const pf_ruler *ruler, pf_touch touch)
 }
 
 /* Without a selection, these act on the keys at the current time. */
-static void key_commands(pf_editor *editor, bool has_keyboard)
+static void key_commands(pf_editor *editor, const pf_ruler *ruler, bool has_keyboard)
 {
     static const struct {
         const char *title, *line, *keys;
@@ -159,7 +168,7 @@ static void key_commands(pf_editor *editor, bool has_keyboard)
     for (int i = 0; i < PF_COUNT(items); i++)
         if (in_menu ? pf_menu_item(ui, items[i].title, items[i].keys, false)
                     : has_keyboard && pf_ui_take_key(ui, items[i].key, items[i].modifiers))
-            edit_keys(editor, span, items[i].line);
+            edit_keys(editor, in_clip(ruler, span), items[i].line);
     ui->disabled = false;
     if (in_menu)
         pf_menu_end(ui);
@@ -238,7 +247,7 @@ void pf_time_slider_make(pf_editor *editor, pf_rect rect)
         drag(editor, &ruler, touch);
     if (touch.hovered || touch.held)
         show_what_a_press_does(editor, &ruler);
-    key_commands(editor, !touch.held && (touch.hovered || slider->has_selection));
+    key_commands(editor, &ruler, !touch.held && (touch.hovered || slider->has_selection));
     pf_rect outer = pf_draw_clip(&ui->draw, rect);
     pf_draw_rect(&ui->draw, rect, PF_RADIUS, PF_COLOR_WELL);
     draw_slider(&ui->draw, slider, &ruler);

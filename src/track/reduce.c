@@ -14,7 +14,7 @@ static const double FINEST = 2e-7, COARSEST = 1e4;
 
 static const double TURN_ROUNDING = 1e-6; /* radians that a player's slerp may be off by */
 static const float ACCEPTED = 0.997f;     /* of the tolerance */
-static const float tightenings[] = {0.75f, 0.6f, 0.4f, 0.1f, 0, 0};
+static const float tightenings[] = {0.75f, 0.6f, 0.6f, 0.6f, 0.6f, 0.6f, 0.4f, 0.1f, 0, 0};
 
 /* Returns false if every joint is within the bound. */
 static bool tighten(const pf_reduction *job, float factor)

@@ -61,11 +61,15 @@ static int control_of(const pf_call *call)
 }
 
 /* False if memory runs out. */
-static bool fill_from_session(pf_call *call, pf_parameter_type type, pf_value *value)
+static bool fill_from_session(pf_call *call, const pf_parameter *parameter, pf_value *value)
 {
     const pf_session *session = call->session;
+    pf_parameter_type type = parameter->type;
     if (type == PF_TYPE_TIME)
-        return pf_value_add_number(value, call, session->time);
+        return pf_value_add_number(value, call,
+                                   parameter->in_clip
+                                       ? pf_scene_keying_time(session->scene, session->time)
+                                       : session->time);
     if (type != PF_TYPE_JOINTS) {
         const char *name = pf_selected_name(session, type, control_of(call));
         return !name || pf_value_add_word(value, call, name);
@@ -88,7 +92,7 @@ static pf_status fill_in(pf_call *call, const pf_parameter *parameter, pf_value 
         value->typed = (pf_span){0};
         return status;
     }
-    if (!fill_from_session(call, parameter->type, value))
+    if (!fill_from_session(call, parameter, value))
         return pf_fail_memory(error);
     if (value->present || parameter->need == PF_SELECTED)
         return PF_OK;

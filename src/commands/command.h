@@ -41,6 +41,7 @@ typedef struct pf_parameter {
     const char *help;
     const char *fallback;       /* as it would be typed; or NULL */
     const char *const *choices; /* ended by NULL */
+    bool in_clip; /* a time that falls back on the active clip's, and not the scene's */
 } pf_parameter;
 
 typedef enum pf_effect {

@@ -86,6 +86,11 @@ double pf_scene_clip_time(const pf_scene *scene, double time)
     return looped_clip_time(scene, fmin(time, scene->duration));
 }
 
+double pf_scene_keying_time(const pf_scene *scene, double time)
+{
+    return scene->playing && scene->clip_retime ? pf_scene_clip_time(scene, time) : time;
+}
+
 /* A live ball is a take with no end yet, so the clip goes on looping beneath it. */
 static double clip_time(const pf_scene *scene, const pf_moment *moment)
 {

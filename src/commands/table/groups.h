@@ -30,23 +30,27 @@ pf_limb pf_call_limb(const pf_call *call);
 
 #define PF_NEEDS(name, type, help)                                                                 \
     {                                                                                              \
-        name, PF_TYPE_##type, PF_REQUIRED, help, NULL, NULL                                        \
+        name, PF_TYPE_##type, PF_REQUIRED, help, NULL, NULL, false                                 \
     }
 #define PF_MAYBE(name, type, help)                                                                 \
     {                                                                                              \
-        name, PF_TYPE_##type, PF_OPTIONAL, help, NULL, NULL                                        \
+        name, PF_TYPE_##type, PF_OPTIONAL, help, NULL, NULL, false                                 \
     }
 #define PF_DEFAULT(name, type, fallback, help)                                                     \
     {                                                                                              \
-        name, PF_TYPE_##type, PF_REQUIRED, help, fallback, NULL                                    \
+        name, PF_TYPE_##type, PF_REQUIRED, help, fallback, NULL, false                             \
     }
 #define PF_IF_SELECTED(name, type, help)                                                           \
     {                                                                                              \
-        name, PF_TYPE_##type, PF_SELECTED, help, NULL, NULL                                        \
+        name, PF_TYPE_##type, PF_SELECTED, help, NULL, NULL, false                                 \
+    }
+#define PF_CLIP_TIME(name, help)                                                                   \
+    {                                                                                              \
+        name, PF_TYPE_TIME, PF_REQUIRED, help, NULL, NULL, true                                    \
     }
 #define PF_CHOICE(name, need, choices, fallback, help)                                             \
     {                                                                                              \
-        name, PF_TYPE_CHOICE, need, help, fallback, choices                                        \
+        name, PF_TYPE_CHOICE, need, help, fallback, choices, false                                 \
     }
 
 #define PF_THE_JOINT PF_NEEDS("joint", JOINT, "the joint")

@@ -53,7 +53,8 @@ static double key_beside(const pf_track *track, double time, int direction)
                : direction * (double)INFINITY;
 }
 
-static pf_status go_to_key(pf_session *session, int direction)
+/* Of the selected joints, if they have keys, or else of any. */
+static double key_in_clip(const pf_session *session, double time, int direction)
 {
     const pf_clip *clip = session->scene->playing;
     double nearest[2] = {INFINITY, INFINITY}; /* of any joint, and of a selected one */
@@ -61,11 +62,33 @@ static pf_status go_to_key(pf_session *session, int direction)
     for (int i = 0; i < clip->track_count; i++) {
         const pf_track *track = &clip->tracks[i];
         bool selected = track->joint >= 0 && session->joints[track->joint].selected;
-        nearest[selected] =
-            fmin(nearest[selected], direction * key_beside(track, session->time, direction));
+        nearest[selected] = fmin(nearest[selected], direction * key_beside(track, time, direction));
         selected_has_keys |= selected;
     }
-    double time = direction * nearest[selected_has_keys];
+    return direction * nearest[selected_has_keys];
+}
+
+/* Follows the retiming row by row, forwards or backwards through the clip, until it meets a key. */
+static double key_as_retimed(const pf_session *session, const pf_time_map *map, int direction)
+{
+    double time = session->time, shown = pf_time_map_apply(map, time);
+    int row = pf_times_count_until(map->from, map->count, time) - (direction < 0);
+    for (; row >= 0 && row < map->count; row += direction) {
+        double key = key_in_clip(session, shown, map->to[row] < shown ? -1 : 1);
+        double share = (key - shown) / (map->to[row] - shown);
+        if (fabs(key - shown) <= fabs(map->to[row] - shown) + PF_SAME_KEY_TIME)
+            return time + (map->from[row] - time) * fmin(share, 1);
+        time = map->from[row];
+        shown = map->to[row];
+    }
+    return INFINITY;
+}
+
+static pf_status go_to_key(pf_session *session, int direction)
+{
+    const pf_time_map *retime = session->scene->clip_retime;
+    double time = retime ? key_as_retimed(session, retime, direction)
+                         : key_in_clip(session, session->time, direction);
     return isfinite(time) ? go_to(session, time) : PF_OK;
 }
 

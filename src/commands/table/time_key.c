@@ -136,7 +136,7 @@ static const char *const components[] = {PF_AXIS_CHANNELS, "sx", "sy", "sz", "we
 
 #define CHANNELS PF_MAYBE("channels", NAMES, "any of translation, rotation, scale and weights")
 #define SPAN                                                                                       \
-    PF_NEEDS("from", TIME, "seconds in the clip"), PF_MAYBE("to", NUMBER, "the end of a span"),    \
+    PF_CLIP_TIME("from", "seconds in the clip"), PF_MAYBE("to", NUMBER, "the end of a span"),      \
         PF_MAYBE("joints", JOINTS, "only these joints"), CHANNELS
 
 /* clang-format off */
@@ -157,14 +157,14 @@ static const pf_command commands[] = {
      copy, PF_KEEPS_SCENE, pf_without_active_clip, {SPAN}},
     {"timekey.paste", "Paste Time Keys", "Pastes the copied keys into the active clip.",
      paste, PF_EDITS_SCENE, without_copied_keys,
-     {PF_NEEDS("time", TIME, "where the first of them goes")}},
+     {PF_CLIP_TIME("time", "where the first of them goes")}},
     {"timekey.interpolation", "Set Interpolation", "Sets how each key is joined to the next.",
      join, PF_EDITS_SCENE, pf_without_active_clip,
      {PF_CHOICE("kind", PF_REQUIRED, joins, NULL, "the interpolation"), SPAN}},
     {"timekey.value", "Set Time Key Value", "Sets one number of one key, adding it if need be.",
      set_value, PF_EDITS_SCENE, NULL,
      {PF_NEEDS("value", NUMBER, "degrees, scene units or a factor"),
-      PF_NEEDS("at", TIME, "seconds in the clip"),
+      PF_CLIP_TIME("at", "seconds in the clip"),
       PF_CHOICE("channel", PF_REQUIRED, components, NULL, "the number"), PF_THE_JOINT,
       PF_DEFAULT("index", INTEGER, "0", "of a morph weight"),
       PF_MAYBE("to", NUMBER, "a time to move the key to"),

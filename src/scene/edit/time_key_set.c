@@ -110,9 +110,7 @@ static bool clip_pose(pf_stance *stance, pf_pose *pose)
 static pf_status key_pose(pf_scene *scene, pf_stance *stance, const unsigned *wanted,
                           pf_error *error)
 {
-    double time = stance->moment.time;
-    if (scene->playing && scene->clip_retime)
-        time = pf_scene_clip_time(scene, time);
+    double time = pf_scene_keying_time(scene, stance->moment.time);
     draft edited;
     pf_status status = open_draft(scene, &edited, error);
     if (status == PF_OK && !(wanted && clip_pose(stance, stance->spare)))

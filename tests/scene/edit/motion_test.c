@@ -228,6 +228,24 @@ TEST(copied_time_keys_outlive_their_scene)
     pf_session_destroy(target);
 }
 
+TEST(the_keys_of_a_retimed_clip_are_found_where_they_play)
+{
+    pf_session *session = hop();
+    session_run(session, "clip.retime 0,0,2,0.5,5,2,7,0\ntime.set 0");
+    const double times[] = {0, 3, 5, 6, 7};
+    for (int i = 1; i < PF_COUNT(times); i++) {
+        session_run(session, "time.next_key");
+        assert_near(session->time, times[i], 1e-9);
+    }
+    for (int i = PF_COUNT(times) - 2; i >= 0; i--) {
+        session_run(session, "time.previous_key");
+        assert_near(session->time, times[i], 1e-9);
+    }
+    session_run(session, "time.set 3\ntimekey.copy\ntime.set 2\ntimekey.paste");
+    assert_near(height_at(session, 2), 4, 1e-6);
+    pf_session_destroy(session);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -245,6 +263,7 @@ int main(void)
         cmocka_unit_test(a_character_is_built_from_nothing),
         cmocka_unit_test(a_copied_pose_pastes_by_name_or_onto_one_joint),
         cmocka_unit_test(copied_time_keys_outlive_their_scene),
+        cmocka_unit_test(the_keys_of_a_retimed_clip_are_found_where_they_play),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,7 @@ program_packages=(
     libpng-dev libjpeg-dev libfreetype-dev libfontconfig-dev fonts-inter
     libassimp-dev ffmpeg zenity
 )
-bench_packages=(libcmocka-dev python3 assimp-testmodels assimp-utils)
+bench_packages=(libcmocka-dev python3 assimp-testmodels assimp-utils time)
 test_packages=(
     "${bench_packages[@]}" python3-numpy python3-scipy python3-pil
     xvfb xauth xdotool povray locales git g++ file dpkg-dev

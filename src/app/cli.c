@@ -1,6 +1,7 @@
 /* From a program's arguments to its exit status. */
 #include "app/cli_table.h"
 #include "base/spelling.h"
+#include "formats/tables.h"
 
 #include <signal.h>
 #include <string.h>
@@ -36,8 +37,7 @@ static pf_status check_first_word(pf_cli *cli, const char *word, pf_error *error
     return has_commands ? pf_cli_misuse(cli, error, "there is no command \"%s\"", word) : PF_OK;
 }
 
-static pf_status check_arguments(const pf_subcommand *command, const pf_options *options,
-                                 pf_error *error)
+static pf_status check_arguments(const pf_subcommand *command, pf_options *options, pf_error *error)
 {
     if (options->files.count < command->fewest_files)
         return pf_fail(error, PF_INVALID, "a file is missing");
@@ -48,7 +48,9 @@ static pf_status check_arguments(const pf_subcommand *command, const pf_options 
         if ((command->required & ~options->given) >> id & 1)
             return pf_fail(error, PF_INVALID, "--%s %s is missing", pf_option_table[id].name,
                            pf_option_table[id].value);
-    return PF_OK;
+    /* A fault in a table's file is bad input, and is found later. */
+    bool typed_curve = options->ease && access(options->ease, F_OK) != 0;
+    return typed_curve ? pf_ease_load(options, options->ease, &(pf_ease){0}, error) : PF_OK;
 }
 
 static pf_status run_subcommand(pf_cli *cli, const pf_subcommand *command, int count,

@@ -21,8 +21,9 @@ typedef struct pf_cli {
     pf_reporter reporter; /* warnings, and a progress bar if standard error is a terminal */
     pf_text out;          /* standard output; flushed and checked after the subcommand returns */
     void *scratch;        /* a shared object, released then */
-    bool misused;         /* set by pf_cli_misuse */
-    int bar_percent;      /* what the progress bar shows; -1 if there is none */
+    const pf_take *ball_take; /* what --at or --path became, once a scene is loaded */
+    bool misused;             /* set by pf_cli_misuse */
+    int bar_percent;          /* what the progress bar shows; -1 if there is none */
 } pf_cli;
 
 /* On failure the message is printed, and the exit status is 1. */
@@ -45,9 +46,10 @@ void pf_cli_note(pf_cli *cli, const char *format, ...) PF_PRINTF(2);
 /* Replaces the control characters with which a name from a file could command the terminal. */
 void pf_cli_make_printable(char *text);
 
-/* Loads a file and applies --unit, --attach, --clip, --take, --translation, --rotation and --ease.
- * What is to play is then the scene's performance: the clip asked for alone, else the scene's own,
- * else the first clip. The scene is prepared and may be edited; it lives as long as cli->scratch.
+/* Loads a file and applies --unit, --attach, --clip, --take, --at, --path, --translation,
+ * --rotation and --ease. What is to play is then the scene's performance: the clip asked for alone,
+ * else the scene's own, else the first clip. The scene is prepared and may be edited; it lives as
+ * long as cli->scratch.
  */
 pf_status pf_cli_load(pf_cli *cli, const char *path, pf_scene **scene, pf_error *error);
 
@@ -59,6 +61,12 @@ pf_export_options pf_cli_export_options(const pf_cli *cli);
 
 /* The last step of that, which leaves the scene to be prepared. */
 pf_status pf_cli_choose_what_plays(const pf_options *options, pf_scene *scene, pf_error *error);
+
+/* Removes all that plays over a clip. */
+void pf_cli_drop_layers(pf_scene *scene);
+
+/* Adds the take that --at or --path gives, and leaves the scene to be prepared. */
+pf_status pf_cli_move_ball(pf_cli *cli, pf_scene *scene, pf_error *error);
 
 /* The index of --control, or of the first. */
 pf_status pf_cli_control(const pf_cli *cli, const pf_scene *scene, int *control, pf_error *error);
@@ -77,7 +85,8 @@ typedef struct pf_frames {
     int first, count;
 } pf_frames;
 
-/* The frames in --range, or from 0 to `duration`, at --fps or else `fps`. Refuses a million. */
+/* The frames in --range, or from 0 to `duration`, at --fps or else `fps`. Refuses a million, or a
+ * tenth of that if they are for an output file, as pictures are. */
 pf_status pf_cli_frames(const pf_cli *cli, double duration, double fps, pf_frames *frames,
                         pf_error *error);
 

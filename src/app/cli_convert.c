@@ -1,9 +1,9 @@
 /* The commands that write motion: convert, record, and keyframe with an output. */
 #include "app/cli.h"
+#include "app/render_job.h"
 #include "base/filename.h"
 #include "formats/export.h"
 #include "formats/format.h"
-#include "formats/tables.h"
 
 static bool is_scene_file(const char *path)
 {
@@ -89,27 +89,6 @@ pf_status pf_cli_convert(pf_cli *cli, pf_error *error)
     return convert(cli, false, error);
 }
 
-static pf_status add_take(pf_cli *cli, pf_scene *scene, const char *name, const pf_take **added,
-                          pf_error *error)
-{
-    int index;
-    pf_status status = pf_cli_control(cli, scene, &index, error);
-    if (status != PF_OK)
-        return status;
-    pf_control *control = &scene->controls[index];
-    pf_path *path;
-    status = pf_path_load(cli->options->path, control->dimensions, &path, error);
-    if (status != PF_OK)
-        return status;
-    name = name ? name : pf_filename_stem(scene, cli->options->path);
-    name = name ? PF_FREE_NAME(scene, control->takes, control->take_count, name[0] ? name : "take")
-                : NULL;
-    *added = name ? pf_scene_append_take(scene, control, name, path) : NULL;
-    pf_shared_release(path);
-    control->active_take = PF_LATEST_TAKE;
-    return *added ? pf_scene_prepare(scene, error) : pf_fail_memory(error);
-}
-
 pf_status pf_cli_record(pf_cli *cli, pf_error *error)
 {
     /* The take that plays is the new one, so --take names it; and a scene may gain it in place. */
@@ -118,23 +97,22 @@ pf_status pf_cli_record(pf_cli *cli, pf_error *error)
     pf_cli recording = *cli;
     recording.options = &options;
     options.take = NULL;
+    options.name = given->take ? given->take : given->name;
     pf_scene *scene = NULL;
-    const pf_take *take = NULL;
     pf_status status = check_format(cli, error);
     if (status == PF_OK)
         status = pf_cli_load(&recording, given->files.items[0], &scene, error);
     options.files.count = !is_scene_file(given->output);
     if (status == PF_OK)
         status = pf_cli_check_output(&recording, scene, given->output, error);
-    if (status == PF_OK)
-        status = add_take(cli, scene, given->take ? given->take : given->name, &take, error);
     if (status != PF_OK)
         return status;
     pf_export_options export = pf_cli_export_options(cli);
     export.clip = NULL;
     status = export_scene(cli, scene, &export, error);
     if (status == PF_OK && is_scene_file(given->output))
-        pf_text_format(&cli->out, "%s: added the take \"%s\"\n", given->output, take->name);
+        pf_text_format(&cli->out, "%s: added the take \"%s\"\n", given->output,
+                       recording.ball_take->name);
     return status;
 }
 
@@ -149,5 +127,14 @@ pf_status pf_cli_keyframe(pf_cli *cli, pf_error *error)
     options->given |= PF_OPTION(OUTPUT);
     cli->options = options;
     const pf_format *format = pf_format_find(options->output);
-    return format ? convert(cli, format->write == pf_keys_write, error) : pf_cli_render(cli, error);
+    if (format)
+        return convert(cli, format->write == pf_keys_write, error);
+    if (pf_picture_format_find(options->output) == PF_PICTURE_FORMAT_COUNT) {
+        pf_error cause;
+        pf_format_choose(options->output, PF_WRITING, &format, &cause);
+        return pf_cli_misuse(cli, error, "%s .png .gif .mp4 .pov", cause.message);
+    }
+    pf_status status =
+        refuse_options(cli, PF_OPTION(NAME) | PF_OPTION(TOLERANCE), "to pictures", error);
+    return status == PF_OK ? pf_cli_render(cli, error) : status;
 }

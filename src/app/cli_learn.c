@@ -6,32 +6,53 @@
 #include "formats/attach.h"
 #include "formats/export.h"
 
+#include <posefield/edit_clips.h>
 #include <posefield/learn.h>
+
+/* One scene with nothing else named means its performance, as it does for every command. */
+static bool learns_performance(const pf_options *options, const pf_scene *scene)
+{
+    return scene->duration > 0 && !options->clip && options->files.count == 1 &&
+           !options->attach.count;
+}
 
 /* The first file gives the character, and the others add their clips to it. */
 static pf_status gather(pf_cli *cli, pf_scene **scene, pf_error *error)
 {
     const pf_word_list *files = &cli->options->files;
+    pf_export_options style = pf_cli_export_options(cli);
     pf_status status = pf_cli_open(cli, files->items[0], scene, error);
     for (int i = 1; !status && i < files->count; i++)
         status = pf_scene_attach(*scene, &(pf_attachment){.path = files->items[i]}, &cli->reporter,
                                  error);
+    if (!status)
+        status = pf_scene_restyle(*scene, &style, error);
     if (status)
         return status;
-    (*scene)->control_count = (*scene)->oscillator_count = 0;
-    (*scene)->limit_count = (*scene)->follower_count = 0;
-    (*scene)->travel = (pf_travel){0};
+    if (PF_GIVEN(cli->options, FPS))
+        (*scene)->fps = cli->options->fps;
     return pf_scene_prepare(*scene, error);
+}
+
+static pf_status choose_clip(pf_cli *cli, pf_scene *scene, bool performs, int *clip,
+                             pf_error *error)
+{
+    *clip = scene->clip_count;
+    if (performs)
+        return pf_edit_clip_bake(scene, NULL, 0, &cli->reporter, error);
+    return cli->options->clip ? pf_scene_choose_clip(scene, cli->options->clip, clip, error)
+                              : PF_OK;
 }
 
 static pf_status learn(pf_cli *cli, pf_scene *scene, pf_learn_report *report, pf_error *error)
 {
     const pf_options *given = cli->options;
-    int clip = 0;
+    bool performs = learns_performance(given, scene);
+    int clip, clips_kept = scene->clip_count;
     pf_learn_options options = {.key_count = given->keys,
                                 .error = given->error,
                                 .dimensions = given->dimensions,
-                                .clip_count = given->clip != NULL,
+                                .clip_count = performs || given->clip,
                                 .clips = &clip,
                                 .has_range = PF_GIVEN(given, RANGE),
                                 .reporter = cli->reporter};
@@ -39,9 +60,13 @@ static pf_status learn(pf_cli *cli, pf_scene *scene, pf_learn_report *report, pf
         options.start = given->range.items[0];
         options.end = given->range.items[1];
     }
-    pf_status status = given->clip ? pf_scene_choose_clip(scene, given->clip, &clip, error) : PF_OK;
+    pf_status status = choose_clip(cli, scene, performs, &clip, error);
+    pf_cli_drop_layers(scene);
+    if (!status)
+        status = pf_scene_prepare(scene, error);
     if (!status)
         status = pf_scene_learn(scene, &options, report, error);
+    scene->clip_count = clips_kept;
     return status ? pf_fail_within(error, status, "%s", given->files.items[0]) : PF_OK;
 }
 

@@ -7,8 +7,8 @@
 #include "track/sampling.h"
 
 enum {
-
-    LISTED_NAMES = 12
+    LISTED_NAMES = 12,
+    MAX_PICTURES = 100000
 };
 
 /* A time such as 0.333, or the end of a file whose frame time was rounded, means the frame. */
@@ -120,7 +120,7 @@ pf_status pf_cli_open(pf_cli *cli, const char *path, pf_scene **scene, pf_error 
     return status == PF_OK ? PF_OK : pf_fail_within(error, status, "%s", path);
 }
 
-static void keep_clip_alone(pf_scene *scene)
+void pf_cli_drop_layers(pf_scene *scene)
 {
     scene->control_count = scene->oscillator_count = scene->limit_count = scene->follower_count = 0;
     scene->travel = (pf_travel){0};
@@ -133,8 +133,8 @@ pf_status pf_cli_choose_what_plays(const pf_options *options, pf_scene *scene, p
         pf_status status = pf_scene_choose_clip(scene, options->clip, &clip, error);
         if (status != PF_OK)
             return status;
-        if (!(options->given & (PF_OPTION(AT) | PF_OPTION(PATH) | PF_OPTION(TAKE))))
-            keep_clip_alone(scene);
+        if (!(options->given & (PF_BALL_OPTIONS | PF_OPTION(TAKE))))
+            pf_cli_drop_layers(scene);
     } else if (pf_scene_has_performance(scene) || !scene->clip_count) {
         return PF_OK;
     }
@@ -149,6 +149,8 @@ pf_status pf_cli_load(pf_cli *cli, const char *path, pf_scene **scene, pf_error 
     pf_status status = pf_cli_open(cli, path, scene, error);
     if (status == PF_OK)
         status = pf_scene_restyle(*scene, &style, error);
+    if (status == PF_OK && (cli->options->given & PF_BALL_OPTIONS))
+        status = pf_cli_move_ball(cli, *scene, error);
     if (status != PF_OK)
         return status;
     status = pf_cli_choose_what_plays(cli->options, *scene, error);
@@ -193,11 +195,12 @@ pf_status pf_cli_frames(const pf_cli *cli, double duration, double fps, pf_frame
     if (last < first)
         return pf_fail(error, PF_INVALID,
                        "no frame falls within --range; widen it, or raise --fps");
-    if (last - first >= PF_MAX_FRAMES || last >= INT32_MAX)
+    bool drawn = cli->options->output;
+    if (last - first >= (drawn ? MAX_PICTURES : PF_MAX_FRAMES) || last >= INT32_MAX)
         return pf_fail(error, PF_LIMIT,
-                       "frames %lld to %lld are past the limit of a million at a time; lower "
-                       "--fps, or give a shorter --range",
-                       (long long)first, (long long)last);
+                       "frames %lld to %lld are past the limit of %s at a time; lower --fps, or "
+                       "give a shorter --range",
+                       (long long)first, (long long)last, drawn ? "100,000 pictures" : "a million");
     *frames = (pf_frames){fps, (int)first, (int)(last - first) + 1};
     return PF_OK;
 }

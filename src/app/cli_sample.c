@@ -1,49 +1,17 @@
 /* posefield sample: which moments to print. */
 #include "app/cli.h"
 #include "app/pose_printer.h"
-#include "formats/tables.h"
 
 typedef struct sample_job {
     pf_cli *cli;
     const pf_scene *scene;
-    pf_live_control *controls;
     const pf_path *rows; /* from --path */
     pf_pose_printer *printer;
 } sample_job;
 
-static pf_status held_ball(pf_cli *cli, const pf_control *control, pf_path **path, pf_error *error)
-{
-    const pf_number_list *at = &cli->options->at;
-    pf_vec3 point = {(float)at->items[0], (float)at->items[1],
-                     at->count == 3 ? (float)at->items[2] : 0};
-    if (control->dimensions == 2 && point.z != 0)
-        return pf_cli_misuse(cli, error, "control \"%s\" is 2D, so --at takes X,Y", control->name);
-    *path = pf_path_create(1, NULL, &point);
-    return *path ? PF_OK : pf_fail_memory(error);
-}
-
-static pf_status move_ball(sample_job *sampler, pf_error *error)
-{
-    pf_cli *cli = sampler->cli;
-    int index;
-    pf_status status = pf_cli_control(cli, sampler->scene, &index, error);
-    if (status != PF_OK)
-        return status;
-    const pf_control *control = &sampler->scene->controls[index];
-    const char *file = cli->options->path;
-    pf_path *path = NULL;
-    status = file ? pf_path_load(file, control->dimensions, &path, error)
-                  : held_ball(cli, control, &path, error);
-    if (status != PF_OK)
-        return status;
-    sampler->controls[index].path = path;
-    sampler->rows = file ? path : NULL;
-    return pf_shared_adopt(cli->scratch, path) ? PF_OK : pf_fail_memory(error);
-}
-
 static pf_status print_moment(const sample_job *sampler, double time, pf_error *error)
 {
-    pf_moment moment = {.time = time, .controls = sampler->controls, .past_is_unchanged = true};
+    pf_moment moment = {.time = time, .past_is_unchanged = true};
     return pf_pose_printer_write(sampler->printer, &moment, &sampler->cli->out, error);
 }
 
@@ -99,11 +67,7 @@ pf_status pf_cli_sample(pf_cli *cli, pf_error *error)
         return status;
     sample_job sampler = {.cli = cli,
                           .scene = scene,
-                          .controls = PF_NEW(cli->scratch, pf_live_control, scene->control_count),
+                          .rows = options->path ? cli->ball_take->raw : NULL,
                           .printer = pf_pose_printer_create(cli->scratch, scene, options->bounds)};
-    if (!sampler.controls || !sampler.printer)
-        return pf_fail_memory(error);
-    if (PF_GIVEN(options, AT) || PF_GIVEN(options, PATH))
-        status = move_ball(&sampler, error);
-    return status == PF_OK ? print_all(&sampler, error) : status;
+    return sampler.printer ? print_all(&sampler, error) : pf_fail_memory(error);
 }

@@ -17,7 +17,7 @@ const pf_subcommand pf_subcommands[] = {
      "fox.glb --json", pf_cli_info, 1, 1, OPENING | PF_OPTION(JSON), 0},
     {"posefield", "sample", "FILE", "print poses, one JSON object a line",
      "teddy-dance.posefield --at 0.2,1", pf_cli_sample, 1, 1,
-     PLAYING | FRAMES | PF_OPTION(AT) | PF_OPTION(PATH) | PF_OPTION(TIME) | PF_OPTION(BOUNDS), 0},
+     PLAYING | FRAMES | PF_BALL_OPTIONS | PF_OPTION(TIME) | PF_OPTION(BOUNDS), 0},
     {"posefield", "record", "SCENE --path PATH -o OUT", "perform a ball path without a window",
      "teddy-dance.posefield --path circle.csv -o dance.glb", pf_cli_record, 1, 1,
      PLAYING | FRAMES | EXPORTING | PF_OPTION(PATH) | PF_OPTION(OUTPUT),
@@ -27,7 +27,8 @@ const pf_subcommand pf_subcommands[] = {
      PLAYING | FRAMES | EXPORTING | PF_OPTION(OUTPUT), PF_OPTION(OUTPUT)},
     {"posefield", "render", "FILE -o OUT", "draw frames as .png, .gif, .mp4 or .pov",
      "teddy-dance.posefield --size 640x480 -o dance.mp4", pf_cli_render, 1, 1,
-     PLAYING | FRAMES | PF_PICTURE_OPTIONS | PF_OPTION(OUTPUT), PF_OPTION(OUTPUT)},
+     PLAYING | FRAMES | PF_BALL_OPTIONS | PF_PICTURE_OPTIONS | PF_OPTION(OUTPUT),
+     PF_OPTION(OUTPUT)},
     {"posefield", "tween", "A B [-o OUT]", "show or write the in-betweens of two polyline files",
      "house.txt t.txt --stages 11 -o stage.txt", pf_cli_tween, 2, 2,
      PF_CURVE_OPTIONS | FRAMES | PF_PICTURE_OPTIONS | PF_OPTION(OUTPUT) | PF_OPTION(STAGES) |
@@ -35,8 +36,8 @@ const pf_subcommand pf_subcommands[] = {
      0},
     {"posefield", "learn", "FILE... --keys K -o SCENE", "build a puppet from clips",
      "dance.bvh --keys 16 -o dance.posefield", pf_cli_learn, 1, INT_MAX,
-     OPENING | PF_OPTION(CLIP) | PF_OPTION(RANGE) | PF_OPTION(OUTPUT) | PF_OPTION(KEYS) |
-         PF_OPTION(ERROR) | PF_OPTION(DIMENSIONS),
+     PLAYING | FRAMES | PF_OPTION(OUTPUT) | PF_OPTION(KEYS) | PF_OPTION(ERROR) |
+         PF_OPTION(DIMENSIONS),
      PF_OPTION(OUTPUT)},
     {"posefield", "check", "SCENE", "report where the blend flips or races; exit 1 if it does",
      "teddy-dance.posefield", pf_cli_check, 1, 1, PF_OPTION(CONTROL) | PF_OPTION(JSON), 0},

@@ -45,6 +45,7 @@ typedef uint64_t pf_option_set;
 #define PF_OPTION(name) ((pf_option_set)1 << PF_OPTION_##name)
 
 #define PF_CURVE_OPTIONS (PF_OPTION(TRANSLATION) | PF_OPTION(ROTATION) | PF_OPTION(EASE))
+#define PF_BALL_OPTIONS (PF_OPTION(AT) | PF_OPTION(PATH))
 #define PF_PICTURE_OPTIONS                                                                         \
     (PF_OPTION(SIZE) | PF_OPTION(TRAIL) | PF_OPTION(TRANSPARENT) | PF_OPTION(CAMERA) |             \
      PF_OPTION(VIEW) | PF_OPTION(TIME))

@@ -69,7 +69,8 @@ static pf_status add_all_clips(const pf_clip_export *job, clip_list *clips, pf_e
         status = add_clip(job, NULL, name, clips, error);
         name = NULL;
     }
-    clips->drops_source_clips = !performs && changes_clips(job->options);
+    clips->drops_source_clips =
+        !performs && (changes_clips(job->options) || (name && scene->clip_count == 1));
     for (int i = 0; status == PF_OK && i < scene->clip_count; i++) {
         const pf_scene_clip *each = &scene->clips[i];
         if (scene->character->gltf && each->origin == PF_CLIP_CHARACTER &&
@@ -82,6 +83,10 @@ static pf_status add_all_clips(const pf_clip_export *job, clip_list *clips, pf_e
                           clips, error);
         name = NULL;
     }
+    if (name && scene->clip_count)
+        pf_warn(&job->options->reporter,
+                "all %d clips keep their names; choose one to name it \"%s\"", scene->clip_count,
+                name);
     return status;
 }
 

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <float.h>
 #include <json.h>
 #include <math.h>
@@ -25,10 +26,14 @@ static pf_status parse(json_tokener *tokener, const char *bytes, size_t size, js
                        pf_error *error)
 {
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
+    errno = 0;
     *root = json_tokener_parse_ex(tokener, bytes, (int)size);
     enum json_tokener_error fault = json_tokener_get_error(tokener);
     if (*root)
         return PF_OK;
+    /* json-c has no code of its own for this. */
+    if (errno == ENOMEM)
+        return pf_fail_memory(error);
     int line = line_at(bytes, json_tokener_get_parse_end(tokener));
     if (fault == json_tokener_error_depth)
         return pf_fail(error, PF_LIMIT, "line %d: JSON nested past the limit of %d levels", line,

@@ -8,7 +8,7 @@ import subprocess
 
 from support.gltf_files import turn
 from support.poses import PoseTest, by_name
-from support.programs import BUILD, ROOT, main
+from support.programs import BUILD, POSES, ROOT, main
 
 SCENE = {
     "posefield": 1,
@@ -52,6 +52,7 @@ class Usage(CommandTest):
             ("sample a --time 1,", "--time takes"),
             ("sample a --range 2:1", "no later than B"),
             ("sample a --rotation cubic", "slerp|bezier"),
+            ("sample a --ease bounce", 'no easing is called "bounce"'),
             ("sample a --at 0,0 --path p", "not both"),
             ("sample arm.posefield --at 0,0,1", "is 2D"),
             ("render a -o b.png --size 20000x5", "16384"),
@@ -64,6 +65,12 @@ class Usage(CommandTest):
                 self.assertIn(message, result.stderr)
                 self.assertEqual(result.stdout, "")
 
+    def test_keyframe_refuses_what_its_output_cannot_use(self):
+        result = self.run_program("keyframe", "slide.keys", "a.obj", status=2)
+        self.assertRegex(result.stderr, r"\.keys .*\.png")
+        result = self.run_program("keyframe", "slide.keys", "a.png", "--tolerance", 1, status=2)
+        self.assertIn("--tolerance does not apply to pictures", result.stderr)
+
     def test_bad_input_exits_1_and_names_the_choices(self):
         for arguments, message in [
             ("info gone.glb", "gone.glb: cannot open"),
@@ -72,6 +79,7 @@ class Usage(CommandTest):
             ("sample slide.keys --clip run", '"slide"'),
             ("sample slide.keys --at 0,0", "slide.keys: has no control"),
             ("sample slide.keys --fps 1000 --range 0:2000", "limit of a million"),
+            ("render slide.keys --fps 60000 -o shot.png", "limit of 100,000 pictures"),
         ]:
             with self.subTest(arguments):
                 self.assertIn(message, self.posefield(*arguments.split(), status=1).stderr)
@@ -174,6 +182,32 @@ class Record(CommandTest):
         performed = self.sample("arm.posefield", "--path", "raise.csv", "--fps", 30)
         for played, expected in zip(self.sample("take.keys"), performed, strict=True):
             self.assert_near(played["joints"][2]["position"], expected["joints"][2]["position"], 1e-3)
+
+    def test_sampled_path_travels_as_the_recorded_one_does(self):
+        walk = POSES / "teddy-walk.posefield"
+        self.write("steps.txt", "0 0 1\n0.5 1 0\n1 0 -1\n")
+        self.posefield("record", walk, "--path", "steps.txt", "-o", "steps.posefield")
+        self.assertEqual(self.sample(walk, "--path", "steps.txt"),
+                         self.sample("steps.posefield", "--time", "0,0.5,1"))
+
+    def test_render_moves_the_ball_too(self):
+        self.posefield("record", "arm.posefield", "--path", "raise.csv", "-o", "raised.posefield")
+        self.posefield("render", "raised.posefield", "--time", 1, "-o", "take.pov")
+        self.posefield("render", "arm.posefield", "--path", "raise.csv", "--time", 1, "-o", "path.pov")
+        self.assertEqual((self.folder / "take.pov").read_text(), (self.folder / "path.pov").read_text())
+
+    def test_learn_takes_a_scenes_performance(self):
+        self.posefield("record", "arm.posefield", "--path", "raise.csv", "-o", "raised.posefield")
+        self.posefield("learn", "raised.posefield", "--keys", 4, "--fps", 24, "-o", "puppet.posefield")
+        puppet = json.loads(self.posefield("info", "puppet.posefield", "--json").stdout)
+        self.assertEqual((puppet["clips"], len(puppet["controls"]), puppet["fps"]), ([], 1, 24))
+        self.assert_near(self.joints_at(1, "puppet.posefield")["hand"]["position"], [1, 1, 0], 0.05)
+
+    def test_name_renames_the_only_clip_of_a_gltf(self):
+        self.posefield("convert", "slide.keys", "-o", "slide.glb")
+        self.posefield("convert", "slide.glb", "--name", "glide", "-o", "glide.glb")
+        clips = json.loads(self.posefield("info", "glide.glb", "--json").stdout)["clips"]
+        self.assertEqual([clip["name"] for clip in clips], ["glide"])
 
     def test_output_never_replaces_an_input(self):
         inputs = {"path.txt": "0 0 0\n", "ease.txt": "0 0\n1 1\n", "slide.keys": KEYS}

@@ -11,6 +11,9 @@ enum {
     ROTATION_DIGITS = 7
 };
 
+/* Smaller parts of a unit axis are left over from rounding. */
+#define AXIS_NOISE 1e-8
+
 typedef struct joint_tracks {
     const pf_track *of[PF_CHANNEL_COUNT];
 } joint_tracks;
@@ -29,9 +32,9 @@ static void write_axis_and_angle(pf_quat rotation, pf_text *out)
         pf_text_add(out, " 0 1 0 0");
         return;
     }
-    write_rounded(x / sine, out);
-    write_rounded(y / sine, out);
-    write_rounded(z / sine, out);
+    const double axis[] = {x / sine, y / sine, z / sine};
+    for (int i = 0; i < 3; i++)
+        write_rounded(fabs(axis[i]) < AXIS_NOISE ? 0 : axis[i], out);
     write_rounded(atan2(sine, rotation.w) * (360 / M_PI), out);
 }
 

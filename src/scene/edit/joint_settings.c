@@ -6,6 +6,11 @@
 #include <string.h>
 
 /* These work on any of the scene's arrays whose items start with a pf_joint_ref. */
+static int joint_of_item(const void *items, int index, size_t size)
+{
+    return ((const pf_joint_ref *)((const char *)items + (size_t)index * size))->index;
+}
+
 #define REMOVE_JOINTS(scene, items, count, names, error)                                           \
     remove_joints(scene, items, &(count), sizeof *(items), names, error)
 
@@ -16,30 +21,52 @@ static pf_status remove_joints(pf_scene *scene, void *items, int *count, size_t 
     pf_status status =
         chosen ? pf_choose_joints(scene, names, chosen, error) : pf_fail_memory(error);
     for (int i = *count - 1; status == PF_OK && i >= 0; i--) {
-        int joint = ((const pf_joint_ref *)((char *)items + (size_t)i * size))->index;
+        int joint = joint_of_item(items, i, size);
         if (joint >= 0 ? chosen[joint] : names.count == 0)
             pf_array_remove(items, count, i, size);
     }
     return status;
 }
 
-/* The joint's item, or a new zeroed one but for its name; NULL if memory runs out. */
-#define ITEM_OF_JOINT(scene, items, count, name)                                                   \
-    item_of_joint(scene, &(items), &(count), sizeof *(items), name)
+/* Appends a copy of `blank` for each of the joints that has no item, and flags them in `chosen`. */
+#define ADD_JOINTS(scene, items, count, blank, names, chosen, error)                               \
+    add_joints(scene, &(items), &(count), blank, sizeof *(items), names, chosen, error)
 
-static void *item_of_joint(pf_scene *scene, void *items_address, int *count, size_t size,
-                           const char *name)
+static pf_status add_joints(pf_scene *scene, void *items_address, int *count, const void *blank,
+                            size_t size, pf_names names, bool *chosen, pf_error *error)
 {
-    char *items;
+    bool *has_item = PF_NEW(scene, bool, scene->character->skeleton.joint_count);
+    if (!has_item || !chosen)
+        return pf_fail_memory(error);
+    void *items;
     memcpy(&items, items_address, sizeof items);
-    int index = pf_named_find(items, *count, size, name);
-    if (index >= 0)
-        return items + (size_t)index * size;
-    name = pf_shared_text(scene, name);
-    pf_joint_ref *added = name ? pf_scene_append(scene, items_address, count, size) : NULL;
-    if (added)
-        added->name = name;
-    return added;
+    for (int i = 0; i < *count; i++)
+        if (joint_of_item(items, i, size) >= 0)
+            has_item[joint_of_item(items, i, size)] = true;
+    for (int i = 0; i < names.count; i++) {
+        int joint = pf_need_joint(scene, names.items[i], error);
+        if (joint < 0)
+            return PF_INVALID;
+        chosen[joint] = true;
+        if (has_item[joint])
+            continue;
+        pf_joint_ref added = {pf_shared_text(scene, names.items[i]), joint};
+        void *item = added.name ? pf_scene_append(scene, items_address, count, size) : NULL;
+        if (!item)
+            return pf_fail_memory(error);
+        memcpy(item, blank, size);
+        memcpy(item, &added, sizeof added);
+        has_item[joint] = true;
+    }
+    return PF_OK;
+}
+
+static bool is_open(const pf_joint_range *range)
+{
+    for (int channel = 0; channel < PF_WAVE_CHANNEL_COUNT; channel++)
+        if (range->min[channel] != -INFINITY || range->max[channel] != INFINITY)
+            return false;
+    return true;
 }
 
 pf_status pf_edit_limit(pf_scene *scene, pf_names joints, pf_wave_channel channel, float min,
@@ -47,25 +74,20 @@ pf_status pf_edit_limit(pf_scene *scene, pf_names joints, pf_wave_channel channe
 {
     if ((unsigned)channel >= PF_WAVE_CHANNEL_COUNT)
         return pf_fail(error, PF_INVALID, "there is no channel %d", (int)channel);
-    for (int i = 0; i < joints.count; i++) {
-        if (pf_need_joint(scene, joints.items[i], error) < 0)
-            return PF_INVALID;
-        int count = scene->limit_count;
-        pf_limit *limit = ITEM_OF_JOINT(scene, scene->limits, scene->limit_count, joints.items[i]);
-        if (!limit)
-            return pf_fail_memory(error);
-        if (scene->limit_count > count)
-            limit->range = pf_range_open();
+    bool *chosen = PF_NEW(scene, bool, scene->character->skeleton.joint_count);
+    pf_limit blank = {.range = pf_range_open()};
+    pf_status status =
+        ADD_JOINTS(scene, scene->limits, scene->limit_count, &blank, joints, chosen, error);
+    for (int i = scene->limit_count - 1; status == PF_OK && i >= 0; i--) {
+        pf_limit *limit = &scene->limits[i];
+        if (limit->joint.index < 0 || !chosen[limit->joint.index])
+            continue;
         limit->range.min[channel] = min;
         limit->range.max[channel] = max;
-        bool is_open = true;
-        for (int other = 0; other < PF_WAVE_CHANNEL_COUNT; other++)
-            is_open &= limit->range.min[other] == -INFINITY && limit->range.max[other] == INFINITY;
-        if (is_open)
-            pf_array_remove(scene->limits, &scene->limit_count, (int)(limit - scene->limits),
-                            sizeof *limit);
+        if (is_open(&limit->range))
+            pf_array_remove(scene->limits, &scene->limit_count, i, sizeof *limit);
     }
-    return pf_scene_prepare(scene, error);
+    return status == PF_OK ? pf_scene_prepare(scene, error) : status;
 }
 
 pf_status pf_edit_limits_clear(pf_scene *scene, pf_names joints, pf_error *error)
@@ -74,20 +96,23 @@ pf_status pf_edit_limits_clear(pf_scene *scene, pf_names joints, pf_error *error
     return status == PF_OK ? pf_scene_prepare(scene, error) : status;
 }
 
+static pf_status set_springs(pf_scene *scene, pf_names joints, pf_spring spring, pf_error *error)
+{
+    bool *chosen = PF_NEW(scene, bool, scene->character->skeleton.joint_count);
+    pf_follower blank = {0};
+    pf_status status =
+        ADD_JOINTS(scene, scene->followers, scene->follower_count, &blank, joints, chosen, error);
+    for (int i = 0; status == PF_OK && i < scene->follower_count; i++)
+        if (scene->followers[i].joint.index >= 0 && chosen[scene->followers[i].joint.index])
+            scene->followers[i].spring = spring;
+    return status;
+}
+
 pf_status pf_edit_follow(pf_scene *scene, pf_names joints, const pf_spring *spring, pf_error *error)
 {
     pf_status status =
-        spring ? PF_OK
+        spring ? set_springs(scene, joints, *spring, error)
                : REMOVE_JOINTS(scene, scene->followers, scene->follower_count, joints, error);
-    for (int i = 0; spring && i < joints.count; i++) {
-        if (pf_need_joint(scene, joints.items[i], error) < 0)
-            return PF_INVALID;
-        pf_follower *follower =
-            ITEM_OF_JOINT(scene, scene->followers, scene->follower_count, joints.items[i]);
-        if (!follower)
-            return pf_fail_memory(error);
-        follower->spring = *spring;
-    }
     return status == PF_OK ? pf_scene_prepare(scene, error) : status;
 }
 

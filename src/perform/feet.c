@@ -91,10 +91,10 @@ int pf_feet_guess(const pf_character *character, int feet[PF_MAX_FEET])
 {
     void *scratch = pf_shared_create(0);
     if (!scratch)
-        return 0;
+        return -1;
     pf_mat4 *model = PF_NEW(scratch, pf_mat4, character->skeleton.joint_count);
     bool *has_child = PF_NEW(scratch, bool, character->skeleton.joint_count);
-    int count = model && has_child ? guess_feet(character, model, has_child, feet) : 0;
+    int count = model && has_child ? guess_feet(character, model, has_child, feet) : -1;
     pf_shared_release(scratch);
     return count;
 }

@@ -33,7 +33,8 @@ typedef struct pf_planter {
 /* Updates `place` from the next pose, which has no travel in it. */
 void pf_planter_step(pf_planter *planter, const pf_character *character, const pf_pose *pose);
 
-/* Writes the likeliest feet, from names and the rest pose, and returns how many. */
+/* Writes the likeliest feet, from names and the rest pose, and returns how many; -1 if memory
+ * runs out. */
 int pf_feet_guess(const pf_character *character, int feet[PF_MAX_FEET]);
 
 /* The topmost joint above all these feet, or -1 if they share none. */

@@ -155,6 +155,8 @@ static pf_status choose_feet(pf_scene *scene, pf_names feet, pf_error *error)
         for (int i = 0; i < feet.count; i++)
             names[i] = scene->character->skeleton.joints[guessed[i]].name;
     }
+    if (feet.count < 0)
+        return pf_fail_memory(error);
     if (feet.count == 0)
         return pf_fail(error, PF_INVALID, "no feet were found; name them");
     if (feet.count > PF_MAX_FEET)

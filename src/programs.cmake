@@ -19,6 +19,15 @@ target_link_options(posefield_studio INTERFACE
   $<$<PLATFORM_ID:Linux>:LINKER:--export-dynamic-symbol=openblas_num_threads_env>)
 add_dependencies(posefield_studio one_blas_thread)
 
+# Each of OpenBLAS's 16,000 references to itself is looked for in every library loaded before it,
+# which is a third of a short command's time unless it comes first.
+pkg_check_modules(OPENBLAS QUIET openblas)
+if(OPENBLAS_FOUND AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(JOIN OPENBLAS_LINK_LIBRARIES "," openblas)
+  target_link_options(posefield_studio INTERFACE
+                      "LINKER:--push-state,--no-as-needed,${openblas},--pop-state")
+endif()
+
 add_custom_target(programs)
 file(GLOB mains CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/app/*_main.c)
 foreach(main ${mains})

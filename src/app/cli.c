@@ -3,9 +3,13 @@
 #include "base/spelling.h"
 #include "formats/tables.h"
 
+#include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static const pf_subcommand *find_subcommand(const char *program, const char *name)
 {
@@ -109,6 +113,10 @@ pf_exit pf_cli_main(const char *program, int count, char *const *arguments)
     /* A write that cannot go through then fails, and is reported and cleaned up after. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+    /* Merging a large JSON file's many small blocks is quicker one by one than in a later sweep. */
+    mallopt(M_MXFAST, 0);
+#endif
 
     pf_cli cli = {.program = program, .out.stream = stdout, .bar_percent = -1};
     cli.reporter = pf_cli_reporter(&cli);
@@ -119,7 +127,8 @@ pf_exit pf_cli_main(const char *program, int count, char *const *arguments)
     pf_status status = dispatch(&cli, count - 1, arguments + 1, &command, &error);
     pf_cli_clear_progress(&cli);
     bool written = pf_text_flush(&cli.out, &write_error) == PF_OK;
-    if (!written)
+    /* A reader such as head closes the pipe because it has seen enough. */
+    if (!written && cli.out.failure != EPIPE)
         pf_cli_note(&cli, "%s: standard output: %s", program, write_error.message);
     if (status != PF_OK)
         pf_cli_note(&cli, "%s: %s", program, error.message);

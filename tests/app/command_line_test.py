@@ -108,12 +108,13 @@ class Usage(CommandTest):
     def test_output_that_cannot_be_written_is_a_failure(self):
         reader, closed_pipe = os.pipe()
         os.close(reader)
-        for output in (closed_pipe, os.open("/dev/full", os.O_WRONLY)):
+        full_disk = os.open("/dev/full", os.O_WRONLY)
+        for output, message in ((closed_pipe, "^$"), (full_disk, "standard output: cannot write")):
             result = subprocess.run([BUILD / "posefield", "sample", self.folder / "slide.keys"],
                                     stdout=output, stderr=subprocess.PIPE, text=True)
             os.close(output)
             self.assertEqual(result.returncode, 1)
-            self.assertIn("standard output: cannot write", result.stderr)
+            self.assertRegex(result.stderr, message)
 
     def test_progress_shows_only_on_a_terminal(self):
         arguments = ("record", "arm.posefield", "--path", "raise.csv", "-o", "a.glb")

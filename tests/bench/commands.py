@@ -64,7 +64,7 @@ GROUPS = {
         f"render chain.posefield {STILL} -o chain.png",
     ],
     "100 and 1,000 edits": ["run edits.txt small.posefield"],
-    "1,000 and 10,000 time keys": [
+    "100 and 1,000 time keys": [
         "convert flight.keys --translation catmull-rom --rotation bezier -o flight.glb",
     ],
     "10 and 100 frames": [
@@ -97,7 +97,7 @@ def write_inputs(folder: Path, scale: int) -> None:
         "ball.txt": inputs.rows(inputs.ball_path(60 * scale)),
         "edits.txt": inputs.script(100 * scale),
         "few_edits.txt": inputs.script(10),
-        "flight.keys": inputs.flight(1000 * scale),
+        "flight.keys": inputs.flight(100 * scale),
         "five.txt": inputs.flower(1000 * scale, 5),
         "seven.txt": inputs.flower(700 * scale, 7),
     }

@@ -10,11 +10,13 @@ enum {
     LIMB_RINGS = 4,
     BALL_VERTICES = BALL_RINGS * SIDES,
     JOINT_VERTICES = (BALL_RINGS + LIMB_RINGS) * SIDES,
-    JOINT_INDICES = (BALL_RINGS + LIMB_RINGS - 2) * SIDES * 6
+    JOINT_INDICES = (BALL_RINGS + LIMB_RINGS - 2) * SIDES * 6,
+    JOINTS_IN_A_BODY = 15
 };
 
 static const float thickness_share = 0.02f; /* of the character's size */
 static const float thickest_limb = 0.2f;    /* of its length */
+static const float longest_limb = 0.4f;     /* of a body's size; a thigh is a quarter */
 static const float ball_share = 0.8f;       /* of its limb's thickness */
 
 static const struct {
@@ -68,7 +70,8 @@ int pf_bones_joint(const pf_skeleton *skeleton, int vertex)
     return vertex % JOINT_VERTICES < BALL_VERTICES || parent < 0 ? joint : parent;
 }
 
-/* The joint that a limb is drawn from. A root that only anchors the body gets no tether to it. */
+/* The joint that a limb is drawn from. A joint that only anchors the body, such as a root on the
+ * ground, gets no tether to it. */
 static int limb_start(const pf_character *character, const pf_mat4 *model, int joint)
 {
     const pf_joint *own = &character->skeleton.joints[joint];
@@ -78,7 +81,10 @@ static int limb_start(const pf_character *character, const pf_mat4 *model, int j
         pf_vec3_distance(pf_mat4_column(&model[joint], 3), pf_mat4_column(&model[own->parent], 3));
     float rest_length =
         pf_vec3_length(pf_mat4_direction(&model[own->parent], own->rest.translation));
-    return length > 1.5f * rest_length + 0.15f * character->size ? joint : own->parent;
+    bool stretched = length > 1.5f * rest_length + 0.15f * character->size;
+    bool too_long = character->skeleton.joint_count >= JOINTS_IN_A_BODY &&
+                    length > longest_limb * character->size;
+    return stretched || too_long ? joint : own->parent;
 }
 
 static limb find_limb(const pf_character *character, const pf_mat4 *model, int joint,

@@ -108,6 +108,16 @@ class CameraTest(PictureTest):
         self.posefield("render", "far.bvh", "--size", "128x128", "--fps", 0.1, "--transparent", "-o", "f.png")
         self.assert_in_view(self.names()[:-1], 100)
 
+    def test_a_root_on_the_ground_is_no_third_leg(self):
+        spine = [{"name": f"j{i}", "parent": f"j{i - 1}", "translation": [0, 15 if i == 1 else 1, 0]}
+                 for i in range(1, 17)]
+        self.write("body.posefield", {"posefield": 1, "character": {"joints": [{"name": "j0"}, *spine]}})
+        self.posefield("render", "body.posefield", "--size", "128x128", "--time", 0, "--transparent", "-o", "b.png")
+        mask = silhouette(self.picture("b.png"))
+        _, top, _, bottom = mask.getbbox()
+        rows = [area(mask.crop((0, y, 128, y + 1))) for y in range(top, bottom)]
+        self.assertGreater(rows.count(0), len(rows) / 3)
+
     def test_a_range_keeps_its_numbers_and_its_pictures(self):
         arguments = ("render", POSES / "teddy-walk.posefield", *SMALL, "--fps", 4)
         self.posefield(*arguments, "--range", "0:1.5", "-o", "all.png")

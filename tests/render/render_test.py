@@ -220,7 +220,7 @@ class FailureTest(PictureTest):
         self.assertEqual(self.names(), ["f_0006.png"])
 
     def test_an_interrupted_job_leaves_nothing(self):
-        job = subprocess.Popen([BUILD / "keyframe", COURSE, "f.pov", "--fps", "10000"], cwd=self.folder)
+        job = subprocess.Popen([BUILD / "keyframe", COURSE, "f.pov", "--fps", "5000"], cwd=self.folder)
         self.addCleanup(job.kill)
         wait_for(self.names, "the first frame")
         job.terminate()

@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Times each command as a whole process, on a usual input and on one ten times its size.
 
-Usage: commands.py BUILD_FOLDER [WORD]    (only the rows that contain WORD)
+Usage: commands.py BUILD_FOLDER [WORD]    (only the inputs whose title has WORD, or "assimp")
 """
 
 import subprocess
@@ -134,7 +134,7 @@ def print_commands(program: str, usual: Path, large: Path, word: str) -> None:
     print("|---|---|---:|---:|---:|---:|")
     print(f"| none | `--version` | {run_best([program, '--version'], usual)} | | |")
     for title, lines in GROUPS.items():
-        for row, line in enumerate(line for line in lines if word in title + line):
+        for row, line in enumerate(lines if word in title else []):
             costs = [run_best([program, *line.split()], folder) for folder in (usual, large)]
             print(f"| {'' if row else title} | `{line}` | {costs[0]} | {costs[1]} |", flush=True)
 

@@ -39,16 +39,11 @@ static double next_key_in_clip(const pf_session *session, double time)
     return next;
 }
 
-double pf_ruler_clip_time(const pf_ruler *ruler, double time)
-{
-    const pf_time_map *retime = ruler->session->scene->clip_retime;
-    return retime ? pf_time_map_apply(retime, time) : time;
-}
-
 double pf_ruler_next_key(const pf_ruler *ruler, double time)
 {
     const pf_time_map *retime = ruler->session->scene->clip_retime;
-    double shown = pf_ruler_clip_time(ruler, time), key = next_key_in_clip(ruler->session, shown);
+    double shown = pf_scene_keying_time(ruler->session->scene, fmax(time, 0));
+    double key = next_key_in_clip(ruler->session, shown);
     if (!retime)
         return key;
     double fraction;

@@ -17,9 +17,6 @@ typedef struct pf_ruler {
 float pf_ruler_x(const pf_ruler *ruler, double time);
 double pf_ruler_time(const pf_ruler *ruler, float x);
 
-/* The time in the active clip, after any retiming. */
-double pf_ruler_clip_time(const pf_ruler *ruler, double time);
-
 /* When the first key at or after `time` plays, among those of the selected joints, or of all if
  * none is selected; INFINITY if there is none. */
 double pf_ruler_next_key(const pf_ruler *ruler, double time);

@@ -10,7 +10,8 @@
 
 static pf_span_of_time in_clip(const pf_ruler *ruler, pf_span_of_time span)
 {
-    double from = pf_ruler_clip_time(ruler, span.from), to = pf_ruler_clip_time(ruler, span.to);
+    const pf_scene *scene = ruler->session->scene;
+    double from = pf_scene_keying_time(scene, span.from), to = pf_scene_keying_time(scene, span.to);
     return (pf_span_of_time){fmin(from, to), fmax(from, to)};
 }
 

@@ -10,9 +10,6 @@ static void layer_row(pf_viewport *viewport, pf_rect row, const pf_scene *scene,
     pf_ui *ui = viewport->ui;
     pf_session *session = viewport->session;
     const pf_control *control = &scene->controls[index];
-    if (pf_ui_list_row(ui, row, "layer", index == session->selection.control, 2 * PF_ROW_HEIGHT + 4)
-            .clicked)
-        pf_session_do(session, "select.control %q", control->name);
     if (pf_ui_chip(ui, pf_rect_inset(pf_cut_right(&row, PF_ROW_HEIGHT + 2), 1, 1), "S",
                    control->solo))
         pf_session_do(session, "control.set %q solo=%b", control->name, !control->solo);
@@ -21,9 +18,12 @@ static void layer_row(pf_viewport *viewport, pf_rect row, const pf_scene *scene,
                    control->muted))
         pf_session_do(session, "control.set %q mute=%b", control->name, !control->muted);
     pf_ui_tooltip(ui, "Mute this layer");
+    pf_cut_right(&row, PF_GAP);
+    if (pf_ui_list_row(ui, row, "layer", index == session->selection.control, 0).clicked)
+        pf_session_do(session, "select.control %q", control->name);
     const pf_take *take = pf_control_take(control);
     pf_draw_item(&ui->draw, row, PF_ICON_CONTROL, control->name, take ? take->name : "no take",
-                 pf_control_plays(scene, control) ? PF_COLOR_TEXT : PF_COLOR_FAINT);
+                 pf_control_plays(scene, control) ? PF_COLOR_TEXT : PF_COLOR_DIM);
 }
 
 static void add_layer(pf_viewport *viewport, int dimensions)

@@ -87,9 +87,11 @@ static void draw_unkeyed(pf_viewport *viewport, const pf_key_pose *unkeyed)
 {
     const pf_skeleton *skeleton = &viewport->shown.scene->character->skeleton;
     pf_point point;
-    for (int i = 0; unkeyed && i < unkeyed->count; i++)
-        if (project_joint(viewport, pf_skeleton_find(skeleton, unkeyed->joints[i].name), &point))
+    for (int i = 0; unkeyed && i < unkeyed->count; i++) {
+        int joint = pf_skeleton_find(skeleton, unkeyed->joints[i].name);
+        if (project_joint(viewport, joint, &point) && pf_viewport_shows_joint(viewport, joint))
             pf_draw_disc(&viewport->ui->draw, point, joint_radius - 1.2f, PF_COLOR_WARNING);
+    }
 }
 
 static void draw_tag(pf_viewport *viewport, pf_labels *labels, int joint, const char *text)

@@ -175,7 +175,7 @@ static bool change_tracks(void *scratch, const pf_clip *clip, const pf_scene *fr
     if (!measure_rig(scratch, from, clip, &rigs.from) || !measure_rig(scratch, to, bound, &rigs.to))
         return false;
     compare_bones(&rigs, clip, bound);
-    *unlike = rigs.unlike;
+    *unlike |= rigs.unlike;
     for (int i = 0; i < clip->track_count; i++) {
         int source = clip->tracks[i].joint, target = bound->tracks[i].joint;
         if (source >= 0 && target >= 0 && clip->tracks[i].channel != PF_WEIGHTS &&

@@ -2,7 +2,7 @@
 
 import json
 
-from support.gltf_files import turn
+from support.gltf_files import Gltf, turn
 from support.poses import PoseTest
 from support.programs import main
 
@@ -59,6 +59,14 @@ class Attach(PoseTest):
         self.write("wag.keys", keys(joints, {"tail": row}))
         result = self.posefield("info", "hero.posefield", "--attach", "wag.keys", status=1)
         self.assertIn("moves none of the character's joints, only tail", result.stderr)
+
+    def test_an_unlike_rig_is_reported_whichever_clip_shows_it(self):
+        file = Gltf([{"name": "hips", "children": [1]}, {"name": "spine", "translation": RIGHT}])
+        still = "STEP", [0], file.accessor([[0, 0, 0, 1]])
+        file.animate("bend", (0, "rotation", *still), (1, "rotation", *still))
+        file.animate("turn", (0, "rotation", *still))
+        result = self.posefield("info", "hero.posefield", "--attach", self.write("moves.glb", file.binary()))
+        self.assertIn("limbs may twist", result.stderr)
 
     def test_scene_remembers_the_file(self):
         self.write("lift.keys", keys(chain("", [UP] * 3), {"hips": "0 0 5 0 0 1 0 0"}))

@@ -64,7 +64,7 @@ static pf_status load_path(pf_cli *cli, pf_tween_desc *desc, pf_error *error)
     desc->ease = scene->playing->ease;
     bool counts_stages =
         options->output && (PF_GIVEN(options, STAGES) || writes_polylines(options));
-    if (!desc->fps && (!counts_stages || desc->direction == PF_PING_PONG))
+    if (desc->fps == 0 && (!counts_stages || desc->direction == PF_PING_PONG))
         desc->fps = TRAVEL_FPS;
     return PF_OK;
 }

@@ -17,7 +17,7 @@ typedef struct pf_export_options {
      * without one gives its first clip, and a format that holds several clips gets them all. */
     const char *clip;
     const char *name; /* of the clip written; it gains _2, _3... rather than replace another */
-    double fps;       /* resamples at this rate */
+    double fps;       /* resamples at this rate; a saved scene only takes it as its own */
     bool has_range;   /* writes just `start` to `end`, moved to begin at 0 */
     double start, end;
     double unit; /* metres in one unit, for a character that does not say */

@@ -35,15 +35,14 @@ static pf_status check_format(pf_cli *cli, pf_error *error)
 }
 
 /* A scene only names the clips of other files, so it cannot change how they play. */
-static pf_status settle_scene_output(pf_cli *cli, pf_scene *scene, pf_error *error)
+static pf_status check_scene_output(pf_cli *cli, const pf_scene *scene, pf_error *error)
 {
     pf_status status = PF_OK;
     for (int i = 0; i < scene->clip_count && status == PF_OK; i++)
         if (scene->clips[i].origin != PF_CLIP_OWN)
             status = refuse_options(cli, PF_CURVE_OPTIONS,
                                     "to a scene whose clips stay in other files", error);
-    if (PF_GIVEN(cli->options, FPS))
-        scene->fps = cli->options->fps;
+
     return status;
 }
 
@@ -52,7 +51,7 @@ static pf_status export_scene(pf_cli *cli, pf_scene *scene, const pf_export_opti
 {
     pf_export_report report = {0};
     const char *output = cli->options->output;
-    pf_status status = is_scene_file(output) ? settle_scene_output(cli, scene, error) : PF_OK;
+    pf_status status = is_scene_file(output) ? check_scene_output(cli, scene, error) : PF_OK;
     if (status == PF_OK)
         status = pf_scene_export(scene, output, options, &report, error);
     if (status != PF_OK || is_scene_file(output))

@@ -150,12 +150,14 @@ static pf_status write_motion(const pf_clip_export *job, const pf_format *format
 }
 
 /* A saved scene lists its character's clips first, so it has to say if another is to play. */
-static pf_status choose_saved_clip(pf_scene *scene, const char *path,
-                                   const pf_export_options *options, pf_error *error)
+static pf_status settle_saved_scene(pf_scene *scene, const char *path,
+                                    const pf_export_options *options, pf_error *error)
 {
-    if (options->fps > 0 || options->has_range || options->has_tolerance)
+    if (options->fps > 0)
+        scene->fps = options->fps;
+    if (options->has_range || options->has_tolerance)
         pf_warn(&options->reporter,
-                "%s: a scene is saved whole, with no frame rate, range or tolerance applied", path);
+                "%s: a scene is saved whole, with no range or tolerance applied", path);
     int index = 0;
     pf_status status =
         options->clip ? pf_scene_choose_clip(scene, options->clip, &index, error) : PF_OK;
@@ -180,7 +182,7 @@ static pf_status export_copy(pf_scene *scene, const pf_format *format, const cha
     if (status == PF_OK)
         status = pf_scene_prepare(scene, error);
     if (status == PF_OK && saving)
-        status = choose_saved_clip(scene, path, options, error);
+        status = settle_saved_scene(scene, path, options, error);
     if (status != PF_OK)
         return status;
     if (saving)

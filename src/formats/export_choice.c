@@ -88,6 +88,9 @@ pf_status pf_scene_check_output(const pf_scene *scene, const char *path, pf_erro
     for (int i = 0; i < scene->clip_count; i++)
         if (scene->clips[i].path && pf_filename_same(scene->clips[i].path, path))
             role = "an attached clip";
+    for (int i = 0; i < scene->character->file_count; i++)
+        if (pf_filename_same(scene->character->files[i], path))
+            role = "the character";
     if (scene->character_path && pf_filename_same(scene->character_path, path))
         role = "the character";
     if (role)

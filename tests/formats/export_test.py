@@ -120,6 +120,22 @@ class ExportTest(ProgramTest):
             self.assertIn(cause, self.posefield("convert", "wave.posefield", *options, "-o", "out.bvh", status=1).stderr)
         self.assertEqual((self.folder / "out.bvh").read_text(), "old")
 
+    def test_no_file_that_the_character_is_made_from_is_replaced(self):
+        for name in ("outlines.posefield", "house.txt", "t.txt"):
+            self.write(name, (POSES / name).read_bytes())
+        self.posefield("convert", "wave.posefield", "-o", "body.bvh")
+        self.write("inner.posefield", {"posefield": 1, "character": "body.bvh"})
+        self.write("outer.posefield", {"posefield": 1, "character": "inner.posefield"})
+        for scene, output in (("outlines", "house.txt"), ("outlines", "t.txt"), ("outer", "body.bvh")):
+            before = (self.folder / output).read_bytes()
+            result = self.posefield("convert", scene + ".posefield", "-o", output, status=1)
+            self.assertIn("the character is read from this file", result.stderr)
+            self.assertEqual((self.folder / output).read_bytes(), before)
+
+    def test_a_scene_takes_a_frame_rate_without_a_warning(self):
+        self.assertEqual(self.posefield("convert", "wave.posefield", "--fps", 24, "-o", "film.posefield").stderr, "")
+        self.assertEqual(json.loads((self.folder / "film.posefield").read_text())["fps"], 24)
+
     def test_the_quick_robin_is_followed_between_samples(self):
         source = POSES / "robin.posefield"
         self.posefield("convert", source, "--tolerance", 0.001, "-o", "out.glb")

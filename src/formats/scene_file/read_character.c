@@ -32,9 +32,11 @@ static void read_inline(pf_scene_reader *reader, const pf_json *json)
     finish_inline(reader, json, character);
 }
 
+/* Nothing else has the loaded character yet, so it may still change. */
 static bool take_over(pf_scene *scene, const pf_scene *loaded, bool with_clips)
 {
-    bool whole = pf_scene_set_character(scene, loaded->character);
+    bool whole = pf_character_note_file((pf_character *)loaded->character, scene->character_path) &&
+                 pf_scene_set_character(scene, loaded->character);
     for (int i = 0; whole && with_clips && i < loaded->clip_count; i++)
         whole = pf_scene_append_clip(scene, loaded->clips[i].name, loaded->clips[i].clip,
                                      PF_CLIP_CHARACTER) != NULL;

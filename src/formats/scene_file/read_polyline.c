@@ -89,6 +89,8 @@ static pf_outline read_shape(pf_scene_reader *reader, pf_json json)
     if (!path || !pf_json_check(&json, pf_polyline_load(path, &loaded, json.document->error)) ||
         !pf_read_adopt(reader, &json, loaded))
         return (pf_outline){0};
+    if (!pf_character_note_file((pf_character *)reader->scene->character, path))
+        pf_json_fail_memory(&json);
     return (pf_outline){loaded->count, loaded->points, NULL};
 }
 
@@ -163,6 +165,9 @@ void pf_read_key_shapes(pf_scene_reader *reader, pf_json controls)
     if (!pf_json_check(&controls, status) || !pf_read_adopt(reader, &controls, matched))
         return;
     matched->unit = plain->unit;
+    for (int i = 0; i < plain->file_count; i++)
+        if (!pf_character_note_file(matched, plain->files[i]))
+            pf_json_fail_memory(&controls);
     /* No one file holds the matched outlines, so from here on the scene does. */
     reader->scene->character = matched;
     reader->scene->character_path = NULL;

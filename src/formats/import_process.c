@@ -2,13 +2,12 @@
 
 #include "base/array.h"
 #include "base/filename.h"
+#include "base/process.h"
 #include "formats/import.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -30,39 +29,14 @@ static const char *find_program(char path[PATH_MAX])
     return PF_IMPORT_PROGRAM;
 }
 
-/* Returns an errno value. */
-static int start_program(const char *file, int channel, pid_t *child)
+/* The program reads everything before it writes. If it dies first, its ending says why. */
+static void converse(const pf_process *importer, const pf_source *source, pf_text *answer)
 {
-    posix_spawn_file_actions_t actions;
-    int failure = posix_spawn_file_actions_init(&actions);
-    if (failure)
-        return failure;
-    char path[PATH_MAX];
-    char *arguments[] = {PF_IMPORT_PROGRAM, (char *)file, NULL};
-    if (posix_spawn_file_actions_adddup2(&actions, channel, STDIN_FILENO) ||
-        posix_spawn_file_actions_adddup2(&actions, channel, STDOUT_FILENO) ||
-        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0))
-        failure = ENOMEM;
-    else
-        failure = posix_spawnp(child, find_program(path), &actions, NULL, arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    return failure;
-}
-
-/* The program reads everything before it writes. A socket, unlike a pipe, can be written after its
- * reader has died without raising a signal in our host. */
-static void converse(int channel, const pf_source *source, pf_text *answer)
-{
-    for (size_t sent = 0; sent < source->size;) {
-        ssize_t count = send(channel, source->bytes + sent, source->size - sent, MSG_NOSIGNAL);
-        if (count < 0 && errno != EINTR)
-            break;
-        sent += count > 0 ? (size_t)count : 0;
-    }
-    shutdown(channel, SHUT_WR);
+    pf_process_send(importer, source->bytes, source->size);
+    shutdown(importer->channel, SHUT_WR);
     char piece[1 << 14];
     while (!answer->failure && answer->size <= PF_MAX_FILE_BYTES) {
-        ssize_t count = read(channel, piece, sizeof piece);
+        ssize_t count = read(importer->channel, piece, sizeof piece);
         if (count > 0)
             pf_text_bytes(answer, piece, (size_t)count);
         else if (count == 0 || errno != EINTR)
@@ -98,19 +72,12 @@ static pf_status fail_to_start(int failure, pf_error *error)
 
 pf_status pf_import_run(const pf_source *source, pf_text *answer, pf_error *error)
 {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return fail_to_start(errno, error);
-    pid_t child = 0;
-    int failure = start_program(source->path, ends[1], &child);
-    close(ends[1]);
-    if (!failure)
-        converse(ends[0], source, answer);
-    close(ends[0]);
+    char path[PATH_MAX];
+    const char *arguments[] = {find_program(path), source->path, NULL};
+    pf_process importer;
+    int failure = pf_process_start(&importer, arguments, PF_TO_CHANNEL, PF_TO_NOWHERE);
     if (failure)
         return fail_to_start(failure, error);
-    int ending = 0;
-    while (waitpid(child, &ending, 0) < 0 && errno == EINTR)
-        continue;
-    return judge_ending(ending, answer, error);
+    converse(&importer, source, answer);
+    return judge_ending(pf_process_finish(&importer, 0), answer, error);
 }

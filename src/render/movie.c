@@ -3,14 +3,10 @@
 #include "base/number.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 enum {
     SOCKET_BYTES = 1 << 22
@@ -32,8 +28,7 @@ static const char mp4_filters[] =
         "-framerate", rate, "-i", "pipe:0"
 
 /* Returns an errno value. */
-static int spawn_encoder(pf_movie *movie, const pf_movie_desc *desc, char *output,
-                         const posix_spawn_file_actions_t *actions)
+static int spawn_encoder(pf_movie *movie, const pf_movie_desc *desc, const char *output)
 {
     char size[32], filters[sizeof gif_filters + 64];
     snprintf(size, sizeof size, "%dx%d", desc->width, desc->height);
@@ -41,50 +36,29 @@ static int spawn_encoder(pf_movie *movie, const pf_movie_desc *desc, char *outpu
              desc->transparent ? "0" : "rectangle");
     pf_number_text rate = pf_double_text(desc->fps);
     /* clang-format off */
-    char *const gif[] = {INPUT_ARGUMENTS(size, rate.text),
+    const char *gif[] = {INPUT_ARGUMENTS(size, rate.text),
                          "-filter_complex", filters, "-f", "gif", output, NULL};
-    char *const mp4[] = {INPUT_ARGUMENTS(size, rate.text),
-                         "-vf", (char *)mp4_filters, "-c:v", "libx264", "-preset", "veryfast",
+    const char *mp4[] = {INPUT_ARGUMENTS(size, rate.text),
+                         "-vf", mp4_filters, "-c:v", "libx264", "-preset", "veryfast",
                          "-crf", "17", "-colorspace", "bt709", "-color_primaries", "bt709",
                          "-color_trc", "iec61966-2-1", "-movflags", "+faststart", "-f", "mp4",
                          output, NULL};
     /* clang-format on */
-    return posix_spawnp(&movie->encoder, "ffmpeg", actions, NULL, desc->gif ? gif : mp4, environ);
+    int complaints = fileno(movie->complaints);
+    return pf_process_start(&movie->encoder, desc->gif ? gif : mp4, complaints, complaints);
 }
 
 /* The prefix keeps ffmpeg from reading any name as an option or a network address. */
-static int connect_encoder(pf_movie *movie, const pf_movie_desc *desc, int input)
+static int start_encoder(pf_movie *movie, const pf_movie_desc *desc)
 {
     char *output;
     if (asprintf(&output, "file:%s", desc->path) < 0)
         return ENOMEM;
-    posix_spawn_file_actions_t actions;
-    int failure = posix_spawn_file_actions_init(&actions);
-    if (!failure) {
-        const int streams[] = {input, fileno(movie->complaints), fileno(movie->complaints)};
-        for (int i = 0; i < 3 && !failure; i++)
-            failure = posix_spawn_file_actions_adddup2(&actions, streams[i], i);
-        failure = failure ? failure : spawn_encoder(movie, desc, output, &actions);
-        posix_spawn_file_actions_destroy(&actions);
-    }
+    int failure = spawn_encoder(movie, desc, output);
     free(output);
-    return failure;
-}
-
-/* Unlike a pipe, a socket can be written without risking SIGPIPE. */
-static int start_encoder(pf_movie *movie, const pf_movie_desc *desc)
-{
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
-        return errno;
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    setsockopt(ends[0], SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_BYTES}, sizeof(int));
-    int failure = connect_encoder(movie, desc, ends[1]);
-    close(ends[1]);
-    if (failure)
-        close(ends[0]);
-    movie->frames = ends[0];
+    if (!failure)
+        setsockopt(movie->encoder.channel, SOL_SOCKET, SO_SNDBUF, &(int){SOCKET_BYTES},
+                   sizeof(int));
     return failure;
 }
 
@@ -107,30 +81,14 @@ pf_status pf_movie_start(pf_movie *movie, const pf_movie_desc *desc, pf_error *e
 bool pf_movie_add(pf_movie *movie, const pf_bitmap *frame)
 {
     size_t size = (size_t)frame->width * (size_t)frame->height * 4;
-    for (size_t done = 0; done < size;) {
-        ssize_t sent = send(movie->frames, frame->pixels + done, size - done, MSG_NOSIGNAL);
-        if (sent < 0 && errno != EINTR) {
-            movie->cut_short = true;
-            return false;
-        }
-        done += sent < 0 ? 0 : (size_t)sent;
-    }
-    return true;
-}
-
-static bool encoder_succeeded(const pf_movie *movie)
-{
-    close(movie->frames);
-    int outcome = -1;
-    while (waitpid(movie->encoder, &outcome, 0) < 0 && errno == EINTR)
-        continue;
-    return outcome == 0;
+    movie->cut_short |= !pf_process_send(&movie->encoder, frame->pixels, size);
+    return !movie->cut_short;
 }
 
 /* On a full disk ffmpeg may complain and still exit with 0. */
 pf_status pf_movie_finish(pf_movie *movie, pf_error *error)
 {
-    bool succeeded = encoder_succeeded(movie) && !movie->cut_short;
+    bool succeeded = pf_process_finish(&movie->encoder, -1) == 0 && !movie->cut_short;
     char complaint[512] = "it stopped early";
     rewind(movie->complaints);
     if (fgets(complaint, sizeof complaint, movie->complaints) && strstr(complaint, "Error"))
@@ -142,6 +100,6 @@ pf_status pf_movie_finish(pf_movie *movie, pf_error *error)
 
 void pf_movie_abandon(pf_movie *movie)
 {
-    kill(movie->encoder, SIGKILL);
+    kill(movie->encoder.id, SIGKILL);
     pf_movie_finish(movie, NULL);
 }

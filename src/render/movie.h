@@ -2,9 +2,8 @@
 #ifndef PF_RENDER_MOVIE_H
 #define PF_RENDER_MOVIE_H
 
+#include "base/process.h"
 #include "render/image_file.h"
-
-#include <sys/types.h>
 
 typedef struct pf_movie_desc {
     const char *path; /* is overwritten; its name does not matter */
@@ -16,8 +15,7 @@ typedef struct pf_movie_desc {
 } pf_movie_desc;
 
 typedef struct pf_movie {
-    pid_t encoder;
-    int frames; /* the socket that it reads */
+    pf_process encoder;
     FILE *complaints;
     bool cut_short;
 } pf_movie;

@@ -3,6 +3,7 @@
 #include "app/file_batch.h"
 #include "app/offscreen.h"
 #include "base/filename.h"
+#include "formats/image_type.h"
 #include "render/movie.h"
 #include "render/png_queue.h"
 #include "render/pov.h"
@@ -136,7 +137,7 @@ static pf_status write_texture(job_run *run, int index, const char **name, pf_er
     const char *output = run->options->output;
     pf_text path = {0};
     pf_text_format(&path, "%.*s_texture%d%s", (int)(pf_filename_extension(output) - output), output,
-                   index, pf_image_is_png(image) ? ".png" : ".jpg");
+                   index, pf_image_extension(image->bytes, image->size));
     *name = path.failure ? NULL : pf_shared_text(run->shot, pf_filename_base(path.bytes));
     pf_output *file = NULL;
     pf_status status =

@@ -1,5 +1,6 @@
 #include "base/name_table.h"
 
+#include "base/hash.h"
 #include "base/shared.h"
 
 #include <stdio.h>
@@ -20,13 +21,11 @@ bool pf_name_table_init(pf_name_table *table, void *owner, int count)
     return table->slots != NULL;
 }
 
-/* The name's slot, or the empty one where it belongs. The hash is FNV-1a. */
+/* The name's slot, or the empty one where it belongs. */
 static struct pf_name_slot *slot_for(const pf_name_table *table, const char *name)
 {
-    unsigned hash = 2166136261u;
-    for (const char *letter = name; *letter; letter++)
-        hash = (hash ^ (unsigned char)*letter) * 16777619u;
-    for (hash ^= hash >> 16;; hash++) {
+    uint64_t hash = pf_hash_bytes(PF_HASH_START, name, strlen(name));
+    for (hash ^= hash >> 32;; hash++) {
         struct pf_name_slot *slot = &table->slots[hash & table->mask];
         if (!slot->name || strcmp(slot->name, name) == 0)
             return slot;

@@ -41,3 +41,13 @@ bool pf_image_is_drawable(const void *bytes, size_t size)
     const signature *found = find_signature(bytes, size);
     return found && found->drawable;
 }
+
+bool pf_image_is_png(const void *bytes, size_t size)
+{
+    return find_signature(bytes, size) == &signatures[0];
+}
+
+const char *pf_image_extension(const void *bytes, size_t size)
+{
+    return pf_image_is_png(bytes, size) ? ".png" : ".jpg";
+}

@@ -5,16 +5,9 @@
 #include <png.h>
 #include <setjmp.h>
 #include <stdlib.h>
-#include <string.h>
 #include <zlib.h>
 
 #include <jpeglib.h>
-
-bool pf_image_is_png(const pf_image *image)
-{
-    const char *type = pf_image_mime_type(image->bytes, image->size);
-    return type && strcmp(type, "image/png") == 0;
-}
 
 static pf_status allocate(unsigned width, unsigned height, int largest, pf_bitmap *bitmap,
                           pf_error *error)
@@ -96,8 +89,9 @@ static pf_status decode_jpeg(const pf_image *image, int largest, pf_bitmap *bitm
 pf_status pf_image_decode(const pf_image *image, int largest, pf_bitmap *bitmap, pf_error *error)
 {
     pf_bitmap decoded = {0};
-    pf_status status = pf_image_is_png(image) ? decode_png(image, largest, &decoded, error)
-                                              : decode_jpeg(image, largest, &decoded, error);
+    pf_status status = pf_image_is_png(image->bytes, image->size)
+                           ? decode_png(image, largest, &decoded, error)
+                           : decode_jpeg(image, largest, &decoded, error);
     if (status == PF_OK)
         *bitmap = decoded;
     else

@@ -11,8 +11,6 @@ typedef struct pf_bitmap {
     unsigned char *pixels;
 } pf_bitmap;
 
-bool pf_image_is_png(const pf_image *image);
-
 /* Refuses a side longer than `largest`. The caller frees the pixels. */
 pf_status pf_image_decode(const pf_image *image, int largest, pf_bitmap *bitmap, pf_error *error);
 

@@ -1,11 +1,9 @@
 /* assimp's own welding ignores skin weights, and so would join lips that touch. */
 #include "app/import/importer.h"
+#include "base/hash.h"
 
 #include <meshoptimizer.h>
 #include <string.h>
-
-#define FNV_START UINT64_C(0xcbf29ce484222325)
-#define FNV_PRIME UINT64_C(0x100000001b3)
 
 /* One of a mesh's arrays, with `size` bytes for each vertex in each of its layers. */
 typedef struct attribute {
@@ -18,9 +16,8 @@ static void add_to_hashes(attribute each, size_t vertices, uint64_t *hashes)
 {
     const unsigned char *byte = each.values;
     for (int layer = 0; byte && layer < each.layers; layer++)
-        for (size_t vertex = 0; vertex < vertices; vertex++)
-            for (size_t i = 0; i < each.size; i++)
-                hashes[vertex] = (hashes[vertex] ^ *byte++) * FNV_PRIME;
+        for (size_t vertex = 0; vertex < vertices; vertex++, byte += each.size)
+            hashes[vertex] = pf_hash_bytes(hashes[vertex], byte, each.size);
 }
 
 static const void *gather(pf_importer *importer, attribute each, size_t vertices,
@@ -52,7 +49,7 @@ void pf_import_weld(pf_importer *importer, pf_mesh *mesh)
     };
     uint64_t *hashes = PF_IMPORT_NEW(importer, uint64_t, vertices);
     for (size_t i = 0; i < vertices; i++)
-        hashes[i] = FNV_START;
+        hashes[i] = PF_HASH_START;
     for (int i = 0; i < PF_COUNT(attributes); i++)
         add_to_hashes(attributes[i], vertices, hashes);
     unsigned *remap = PF_IMPORT_NEW(importer, unsigned, vertices);

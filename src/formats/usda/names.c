@@ -1,12 +1,10 @@
 /* Prims and joints are named by identifiers: letters, digits and underscores. */
 #include "formats/usda/usda.h"
 
+#include "base/hash.h"
 #include "formats/image_type.h"
 
 #include <string.h>
-
-#define FNV_START UINT32_C(0x811c9dc5)
-#define FNV_PRIME UINT32_C(0x01000193)
 
 enum {
     MOST_PATH_BYTES = 1 << 26
@@ -87,13 +85,10 @@ static pf_status make_paths(pf_usda *usda, pf_error *error)
 /* The name comes from the contents, so that saving it never replaces another picture. */
 static const char *image_file(const pf_usda *usda, const pf_image *image)
 {
-    uint32_t hash = FNV_START;
-    for (size_t i = 0; i < image->size; i++)
-        hash = (hash ^ image->bytes[i]) * FNV_PRIME;
-    const char *type = pf_image_mime_type(image->bytes, image->size);
+    uint64_t hash = pf_hash_bytes(PF_HASH_START, image->bytes, image->size);
     char name[80];
-    snprintf(name, sizeof name, "%.48s_%08x.%s", usda->root, hash,
-             type && strcmp(type, "image/jpeg") == 0 ? "jpg" : "png");
+    snprintf(name, sizeof name, "%.48s_%08x%s", usda->root, (unsigned)(hash ^ hash >> 32),
+             pf_image_extension(image->bytes, image->size));
     return pf_shared_text(usda->scratch, name);
 }
 

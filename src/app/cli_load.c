@@ -43,13 +43,9 @@ pf_export_options pf_cli_export_options(const pf_cli *cli)
 static pf_status refuse_name(const char *kind, const char *name, const void *items, int count,
                              size_t size, pf_error *error)
 {
-    char list[512] = "";
-    for (int i = 0, used = 0; i < pf_min_int(count, LISTED_NAMES); i++)
-        used += snprintf(list + used, sizeof list - (size_t)used, "%s\"%.32s\"", i ? ", " : "",
-                         *(const char *const *)((const char *)items + (size_t)i * size));
-    return pf_fail(error, PF_INVALID, "there is no %s \"%s\"; there %s %s%s", kind, name,
-                   count == 1 ? "is only" : "are", count ? list : "none",
-                   count > LISTED_NAMES ? "..." : "");
+    return pf_fail(error, PF_INVALID, "there is no %s \"%s\"; there %s %s", kind, name,
+                   count == 1 ? "is only" : "are",
+                   count ? pf_named_list(items, count, size).text : "none");
 }
 
 static pf_status find_control(const pf_options *options, const pf_scene *scene, int *control,

@@ -9,21 +9,14 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum {
-    LISTED_CLIPS = 12
-};
-
 static pf_status fail_on_clip(const pf_scene *scene, const char *text, pf_error *error)
 {
-    char list[512] = "";
-    for (int i = 0, used = 0; i < pf_min_int(scene->clip_count, LISTED_CLIPS); i++)
-        used += snprintf(list + used, sizeof list - (size_t)used, "%s\"%.32s\"", i ? ", " : "",
-                         scene->clips[i].name);
+
     if (!scene->clip_count)
         return pf_fail(error, PF_INVALID, "there is no clip \"%s\", nor any other", text);
-    return pf_fail(error, PF_INVALID,
-                   "there is no clip \"%s\"; give a number from 0 to %d, or %s%s", text,
-                   scene->clip_count - 1, list, scene->clip_count > LISTED_CLIPS ? "..." : "");
+    return pf_fail(error, PF_INVALID, "there is no clip \"%s\"; give a number from 0 to %d, or %s",
+                   text, scene->clip_count - 1,
+                   pf_named_list(scene->clips, scene->clip_count, sizeof *scene->clips).text);
 }
 
 pf_status pf_scene_choose_clip(const pf_scene *scene, const char *text, int *index, pf_error *error)

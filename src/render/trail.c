@@ -2,8 +2,7 @@
 
 #include "base/error.h"
 #include "render/studio.h"
-
-#include <stdlib.h>
+#include "track/sampling.h"
 
 enum {
     MOST_OBJECT_GHOSTS = 64,
@@ -13,12 +12,6 @@ enum {
 
 static const pf_rgba path_color = 0xf0c864e0, ghost_color = 0xb4d0f458;
 static const float path_width_share = 0.55f; /* of an outline's */
-
-static int earlier_first(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
 
 /* On a path, the keys of a shape that changes meanwhile are left out. */
 static int keys_to_gather(const pf_clip *clip, int index, bool on_path)
@@ -33,17 +26,15 @@ static bool gather_key_times(pf_trail *trail, const pf_clip *clip, bool on_path)
     size_t count = 0;
     for (int i = 0; i < clip->track_count; i++)
         count += (size_t)keys_to_gather(clip, i, on_path);
-    double *times = trail->key_times = PF_NEW(trail, double, count);
-    if (!times)
+    pf_time_list times = {.items = PF_NEW(trail, double, count)};
+    if (!times.items)
         return false;
-    count = 0;
     for (int i = 0; i < clip->track_count; i++)
         for (int key = 0; key < keys_to_gather(clip, i, on_path); key++)
-            times[count++] = clip->tracks[i].times[key];
-    qsort(times, count, sizeof *times, earlier_first);
-    for (size_t i = 0; i < count; i++)
-        if (i == 0 || times[i] != times[trail->key_count - 1])
-            times[trail->key_count++] = times[i];
+            times.items[times.count++] = clip->tracks[i].times[key];
+    pf_times_sort(&times);
+    trail->key_times = times.items;
+    trail->key_count = times.count;
     return true;
 }
 

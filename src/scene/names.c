@@ -9,6 +9,17 @@ const char *pf_named_at(const void *items, int index, size_t size)
     return *(const char *const *)((const char *)items + (size_t)index * size);
 }
 
+pf_name_list pf_named_list(const void *items, int count, size_t size)
+{
+    const int most = 12;
+    pf_name_list list = {""};
+    for (int i = 0, used = 0; i < count && i < most; i++)
+        used += snprintf(list.text + used, sizeof list.text - (size_t)used, "%s\"%.32s\"%s",
+                         i ? ", " : "", pf_named_at(items, i, size),
+                         i + 1 == most && count > most ? "..." : "");
+    return list;
+}
+
 int pf_named_find(const void *items, int count, size_t size, const char *name)
 {
     for (int i = 0; name && i < count; i++)

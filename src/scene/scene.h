@@ -190,6 +190,12 @@ bool pf_scene_copy_oscillator(pf_scene *scene, const pf_oscillator *oscillator,
 int pf_named_find(const void *items, int count, size_t size, const char *name);
 const char *pf_named_at(const void *items, int index, size_t size);
 
+/* For a message: the first few names, in quotes. */
+typedef struct pf_name_list {
+    char text[512];
+} pf_name_list;
+pf_name_list pf_named_list(const void *items, int count, size_t size);
+
 /* `wanted`, or that with the first suffix of _2, _3... that no item has; in `owner`, or NULL. */
 #define PF_FREE_NAME(owner, items, count, wanted)                                                  \
     pf_named_free_name(owner, items, count, sizeof *(items), wanted)

@@ -56,20 +56,12 @@ static void write_channel(const animation *motion, pf_channel channel)
     pf_text_add(out, "        }\n");
 }
 
-static bool track_varies(const pf_track *track)
-{
-    for (int i = track->width; i < track->key_count * track->width; i++)
-        if (track->values[i] != track->values[i - track->width])
-            return true;
-    return track->tangents != NULL;
-}
-
 static bool survey(animation *motion)
 {
     bool moves_joints = false;
     for (int i = 0; motion->clip && i < motion->clip->track_count; i++) {
         const pf_track *track = &motion->clip->tracks[i];
-        motion->varies[track->channel] |= track_varies(track);
+        motion->varies[track->channel] |= !pf_track_is_still(track);
         motion->listed[track->joint] |= track->channel != PF_WEIGHTS;
         moves_joints |= track->channel != PF_WEIGHTS;
     }

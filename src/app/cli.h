@@ -56,11 +56,11 @@ pf_status pf_cli_load(pf_cli *cli, const char *path, pf_scene **scene, pf_error 
 /* The first steps of pf_cli_load: --unit, --attach and --take. */
 pf_status pf_cli_open(pf_cli *cli, const char *path, pf_scene **scene, pf_error *error);
 
+/* The last step of pf_cli_load, which leaves the scene to be prepared. */
+pf_status pf_cli_choose_what_plays(const pf_options *options, pf_scene *scene, pf_error *error);
+
 /* The options as the library takes them. */
 pf_export_options pf_cli_export_options(const pf_cli *cli);
-
-/* The last step of that, which leaves the scene to be prepared. */
-pf_status pf_cli_choose_what_plays(const pf_options *options, pf_scene *scene, pf_error *error);
 
 /* Removes all that plays over a clip. */
 void pf_cli_drop_layers(pf_scene *scene);
@@ -78,16 +78,5 @@ pf_status pf_cli_ease(const pf_cli *cli, pf_ease *ease, pf_error *error);
  * file of the character or a clip of `scene`, which may be NULL. */
 pf_status pf_cli_check_output(const pf_cli *cli, const pf_scene *scene, const char *output,
                               pf_error *error);
-
-/* Frame i is at i / fps, and keeps its number whatever the range. */
-typedef struct pf_frames {
-    double fps;
-    int first, count;
-} pf_frames;
-
-/* The frames in --range, or from 0 to `duration`, at --fps or else `fps`. Refuses a million, or a
- * tenth of that if they are for an output file, as pictures are. */
-pf_status pf_cli_frames(const pf_cli *cli, double duration, double fps, pf_frames *frames,
-                        pf_error *error);
 
 #endif

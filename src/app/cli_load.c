@@ -4,15 +4,6 @@
 #include "formats/attach.h"
 #include "formats/export.h"
 #include "formats/tables.h"
-#include "track/sampling.h"
-
-enum {
-    LISTED_NAMES = 12,
-    MAX_PICTURES = 100000
-};
-
-/* A time such as 0.333, or the end of a file whose frame time was rounded, means the frame. */
-#define FRAME_SLACK 0.05
 
 static pf_curve curve_of(bool given, int choice)
 {
@@ -179,24 +170,4 @@ pf_status pf_cli_check_output(const pf_cli *cli, const pf_scene *scene, const ch
         return pf_fail(error, PF_INVALID,
                        "%s: is also an input, and would be lost; write to another file", output);
     return scene ? pf_scene_check_output(scene, output, error) : PF_OK;
-}
-
-pf_status pf_cli_frames(const pf_cli *cli, double duration, double fps, pf_frames *frames,
-                        pf_error *error)
-{
-    const pf_number_list *range = &cli->options->range;
-    fps = PF_GIVEN(cli->options, FPS) ? cli->options->fps : fps;
-    double first = range->count ? ceil(range->items[0] * fps - FRAME_SLACK) : 0;
-    double last = floor((range->count ? range->items[1] : duration) * fps + FRAME_SLACK);
-    if (last < first)
-        return pf_fail(error, PF_INVALID,
-                       "no frame falls within --range; widen it, or raise --fps");
-    bool drawn = cli->options->output;
-    if (last - first >= (drawn ? MAX_PICTURES : PF_MAX_FRAMES) || last >= INT32_MAX)
-        return pf_fail(error, PF_LIMIT,
-                       "frames %lld to %lld are past the limit of %s at a time; lower --fps, or "
-                       "give a shorter --range",
-                       (long long)first, (long long)last, drawn ? "100,000 pictures" : "a million");
-    *frames = (pf_frames){fps, (int)first, (int)(last - first) + 1};
-    return PF_OK;
 }

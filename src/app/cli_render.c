@@ -1,5 +1,4 @@
 /* `posefield render`, and the same for the editor's export. */
-#include "app/file_batch.h"
 #include "app/render_job.h"
 #include "base/filename.h"
 

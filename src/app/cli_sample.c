@@ -1,5 +1,5 @@
 /* posefield sample: which moments to print. */
-#include "app/cli.h"
+#include "app/frames.h"
 #include "app/pose_printer.h"
 
 typedef struct sample_job {

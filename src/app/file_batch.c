@@ -1,7 +1,5 @@
 #include "app/file_batch.h"
 
-#include "base/filename.h"
-
 #include <stdlib.h>
 
 static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP};
@@ -39,18 +37,12 @@ pf_status pf_file_batch_open(pf_file_batch *batch, const char *path, pf_output *
     return status;
 }
 
-static void write_frame_name(const char *path, int frame, pf_text *name)
-{
-    const char *extension = pf_filename_extension(path);
-    pf_text_format(name, "%.*s_%04d%s", (int)(extension - path), path, frame, extension);
-}
-
 pf_status pf_file_batch_open_frame(pf_file_batch *batch, pf_frames frames, int index,
                                    pf_output **file, pf_error *error)
 {
     const pf_options *options = batch->cli->options;
     pf_text name = {0};
-    write_frame_name(options->output, frames.first + index, &name);
+    pf_frame_name_write(options->output, frames.first + index, &name);
     pf_status status = pf_text_flush(&name, error);
     if (status == PF_OK)
         status = pf_file_batch_advance(batch, index, frames.count, error);
@@ -82,32 +74,4 @@ pf_status pf_file_batch_end(pf_file_batch *batch, pf_status status, pf_error *er
     if (interruption)
         raise(interruption);
     return status;
-}
-
-pf_status pf_cli_check_still(pf_cli *cli, pf_error *error)
-{
-    const pf_options *options = cli->options;
-    if (options->time.count > 1 || (options->time.count && options->range.count))
-        return pf_cli_misuse(cli, error, "give one --time for a still, or --range for many frames");
-    return PF_OK;
-}
-
-double pf_cli_frame_time(const pf_cli *cli, pf_frames frames, int index)
-{
-    const pf_number_list *still = &cli->options->time;
-    return still->count ? still->items[0] : (frames.first + index) / frames.fps;
-}
-
-void pf_cli_report_frames(pf_cli *cli, pf_frames frames, bool numbered)
-{
-    const char *output = cli->options->output;
-    if (numbered)
-        write_frame_name(output, frames.first, &cli->out);
-    else
-        pf_text_add(&cli->out, output);
-    if (numbered && frames.count > 1) {
-        pf_text_add(&cli->out, " to ");
-        write_frame_name(output, frames.first + frames.count - 1, &cli->out);
-    }
-    pf_text_format(&cli->out, ": %d frame%s\n", frames.count, frames.count > 1 ? "s" : "");
 }

@@ -2,7 +2,7 @@
 #ifndef PF_APP_FILE_BATCH_H
 #define PF_APP_FILE_BATCH_H
 
-#include "app/cli.h"
+#include "app/frames.h"
 #include "base/array.h"
 #include "base/file.h"
 
@@ -31,14 +31,5 @@ pf_status pf_file_batch_advance(const pf_file_batch *batch, int done, int count,
 
 /* Keeps the files if `status` is PF_OK, and returns the outcome. */
 pf_status pf_file_batch_end(pf_file_batch *batch, pf_status status, pf_error *error);
-
-/* Refuses a --time that does not name one still. */
-pf_status pf_cli_check_still(pf_cli *cli, pf_error *error);
-
-/* That of the still, or of one of the frames. */
-double pf_cli_frame_time(const pf_cli *cli, pf_frames frames, int index);
-
-/* Says on standard output what was written. */
-void pf_cli_report_frames(pf_cli *cli, pf_frames frames, bool numbered);
 
 #endif

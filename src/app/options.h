@@ -55,16 +55,6 @@ enum {
     PF_CAMERA_CHOICE_FRAME,
     PF_CAMERA_CHOICE_TRACK
 };
-enum {
-    PF_DIRECTION_CHOICE_FORWARD,
-    PF_DIRECTION_CHOICE_BACKWARD,
-    PF_DIRECTION_CHOICE_PING_PONG
-};
-enum {
-    PF_STYLE_CHOICE_CLOSED,
-    PF_STYLE_CHOICE_OPEN,
-    PF_STYLE_CHOICE_FILLED
-};
 
 typedef struct pf_word_list {
     int count;

@@ -2,7 +2,7 @@
 #ifndef PF_APP_RENDER_JOB_H
 #define PF_APP_RENDER_JOB_H
 
-#include "app/cli.h"
+#include "app/frames.h"
 #include "commands/session.h"
 #include "render/shot.h"
 

@@ -10,7 +10,7 @@
 enum {
     DEEPEST_INDENT = 40,
     LENGTH_DIGITS = 7,
-    TIME_DIGITS = 12
+    FINE_DIGITS = 12 /* for angles and the frame time */
 };
 
 static const double ANGLE_STEPS = 1e5; /* in a degree */
@@ -176,14 +176,14 @@ static void write_row(const writer *job)
         pf_quat_to_angles(bone->rotation, bone->axes, angles, angles);
         for (int i = 2; i >= 0; i--)
             write_number(job->out, rint(angles[i] * (180 / M_PI) * ANGLE_STEPS) / ANGLE_STEPS,
-                         TIME_DIGITS, i == 0 && column + 1 == job->column_count ? '\n' : ' ');
+                         FINE_DIGITS, i == 0 && column + 1 == job->column_count ? '\n' : ' ');
     }
 }
 
 static void write_motion(const writer *job, const pf_export *file)
 {
     pf_text_format(job->out, "MOTION\nFrames: %d\nFrame Time: ", file->frame_count);
-    write_number(job->out, 1 / file->fps, TIME_DIGITS, '\n');
+    write_number(job->out, 1 / file->fps, FINE_DIGITS, '\n');
     for (int frame = 0; frame < file->frame_count && !job->out->failure; frame++) {
         pf_bvh_rig_seek(job->rig, frame);
         write_row(job);

@@ -85,7 +85,8 @@ static bool trace(pf_canvas *canvas, const pf_stroke *stroke, bool closed)
     pf_vec3 previous = {0};
     for (int i = 0; i < stroke->count + closed; i++) {
         pf_vec3 seen = pf_stage_to_camera(&canvas->stage, stroke->points[i % stroke->count]);
-        bool visible = seen.z<limit, crosses = i> 0 && visible != (previous.z < limit);
+        bool visible = seen.z < limit;
+        bool crosses = i > 0 && visible != (previous.z < limit);
         if (crosses &&
             !extend_run(canvas,
                         pf_vec3_lerp(previous, seen, (limit - previous.z) / (seen.z - previous.z))))

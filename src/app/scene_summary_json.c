@@ -1,138 +1,144 @@
 #include "app/scene_summary.h"
 
+#include "formats/json_writer.h"
+
+static void put_null(pf_json_writer *json, const char *key)
+{
+    pf_json_put_key(json, key);
+    pf_text_add(json->out, "null");
+}
+
 /* Starts an object in a list, on a line of its own. */
-static void open_item(int index, int depth, const char *name, pf_text *out)
+static void begin_item(pf_json_writer *json, const char *name)
 {
-    pf_text_format(out, "%s\n%*s{\"name\": ", index ? "," : "", 2 * depth, "");
-    pf_text_quote(out, name);
+    pf_json_begin_line(json, NULL, '{');
+    pf_json_put_string(json, "name", name);
 }
 
-static void write_key(const char *key, pf_text *out)
+static void put_joints(pf_json_writer *json, const pf_skeleton *skeleton)
 {
-    pf_text_format(out, ", \"%s\": ", key);
-}
-
-static void write_number(const char *key, double value, pf_text *out)
-{
-    write_key(key, out);
-    pf_text_double(out, value);
-}
-
-static void write_string(const char *key, const char *value, pf_text *out)
-{
-    write_key(key, out);
-    if (value)
-        pf_text_quote(out, value);
-    else
-        pf_text_add(out, "null");
-}
-
-static void write_bool(const char *key, bool value, pf_text *out)
-{
-    write_key(key, out);
-    pf_text_add(out, value ? "true" : "false");
-}
-
-static void write_joints(const pf_skeleton *skeleton, pf_text *out)
-{
-    pf_text_add(out, ",\n \"joints\": [");
+    pf_json_begin(json, "joints", '[');
     for (int i = 0; i < skeleton->joint_count; i++) {
         const pf_joint *joint = &skeleton->joints[i];
-        open_item(i, 1, joint->name, out);
-        write_string("parent", joint->parent < 0 ? NULL : skeleton->joints[joint->parent].name,
-                     out);
-        write_number("source_index", joint->source_index, out);
-        write_number("morph_targets", joint->weight_count, out);
-        pf_text_add(out, "}");
+        begin_item(json, joint->name);
+        if (joint->parent >= 0)
+            pf_json_put_string(json, "parent", skeleton->joints[joint->parent].name);
+        else
+            put_null(json, "parent");
+        pf_json_put_double(json, "source_index", joint->source_index);
+        pf_json_put_double(json, "morph_targets", joint->weight_count);
+        pf_json_end(json, '}');
     }
-    pf_text_add(out, "]");
+    pf_json_end(json, ']');
 }
 
-static void write_meshes(const pf_character *character, pf_text *out)
+static void put_meshes(pf_json_writer *json, const pf_character *character)
 {
-    pf_text_add(out, ",\n \"meshes\": [");
+    pf_json_begin(json, "meshes", '[');
     for (int i = 0; i < character->mesh_count; i++) {
         const pf_mesh *mesh = &character->meshes[i];
-        open_item(i, 1, character->skeleton.joints[mesh->joint].name, out);
-        write_number("vertices", mesh->vertex_count, out);
-        pf_text_format(out, ", \"triangles\": %d", mesh->index_count / 3);
-        write_number("morph_targets", mesh->target_count, out);
-        write_bool("skinned", mesh->skin >= 0, out);
-        write_bool("textured", pf_summary_is_textured(character, mesh), out);
-        pf_text_add(out, "}");
+        int triangles = mesh->index_count / 3;
+        begin_item(json, character->skeleton.joints[mesh->joint].name);
+        pf_json_put_double(json, "vertices", mesh->vertex_count);
+        pf_json_put_double(json, "triangles", triangles);
+        pf_json_put_double(json, "morph_targets", mesh->target_count);
+        pf_json_put_bool(json, "skinned", mesh->skin >= 0);
+        pf_json_put_bool(json, "textured", pf_summary_is_textured(character, mesh));
+        pf_json_end(json, '}');
     }
-    pf_text_add(out, "]");
+    pf_json_end(json, ']');
 }
 
-static void write_clips(const pf_scene *scene, pf_text *out)
+static void put_clips(pf_json_writer *json, const pf_scene *scene)
 {
-    pf_text_add(out, ",\n \"clips\": [");
+    pf_json_begin(json, "clips", '[');
     for (int i = 0; i < scene->clip_count; i++) {
         const pf_clip *clip = scene->clips[i].clip;
-        open_item(i, 1, scene->clips[i].name, out);
-        write_number("start", clip->start, out);
-        write_number("duration", clip->end, out);
-        write_number("tracks", clip->track_count, out);
-        write_number("keys", (double)pf_clip_key_count(clip), out);
-        write_bool("active", clip == scene->playing, out);
-        pf_text_add(out, "}");
+        begin_item(json, scene->clips[i].name);
+        pf_json_put_double(json, "start", clip->start);
+        pf_json_put_double(json, "duration", clip->end);
+        pf_json_put_double(json, "tracks", clip->track_count);
+        pf_json_put_double(json, "keys", (double)pf_clip_key_count(clip));
+        pf_json_put_bool(json, "active", clip == scene->playing);
+        pf_json_end(json, '}');
     }
-    pf_text_add(out, "]");
+    pf_json_end(json, ']');
 }
 
-static void write_control(const pf_control *control, pf_text *out)
+static void put_keys(pf_json_writer *json, const pf_control *control)
 {
-    write_number("dimensions", control->dimensions, out);
-    pf_text_add(out, ",\n   \"keys\": [");
+    pf_json_begin(json, "keys", '[');
     for (int i = 0; i < control->key_count; i++) {
         float at[3];
         pf_vec3_store(control->keys[i].at, at);
-        open_item(i, 2, control->keys[i].name, out);
-        pf_text_add(out, ", \"at\": [");
-        pf_text_floats(out, at, control->dimensions, ", ");
-        pf_text_add(out, "]}");
+        begin_item(json, control->keys[i].name);
+        pf_json_put_floats(json, "at", at, control->dimensions);
+        pf_json_end(json, '}');
     }
-    pf_text_add(out, "],\n   \"takes\": [");
+    pf_json_end(json, ']');
+}
+
+static void put_takes(pf_json_writer *json, const pf_control *control)
+{
+    pf_json_begin(json, "takes", '[');
     for (int i = 0; i < control->take_count; i++) {
         const pf_take *take = &control->takes[i];
-        open_item(i, 2, take->name, out);
-        write_number("start", pf_take_start(take), out);
-        write_number("duration", pf_take_end(take), out);
-        write_number("rows", take->raw->count, out);
-        write_bool("active", take == pf_control_take(control), out);
-        pf_text_add(out, "}");
+        begin_item(json, take->name);
+        pf_json_put_double(json, "start", pf_take_start(take));
+        pf_json_put_double(json, "duration", pf_take_end(take));
+        pf_json_put_double(json, "rows", take->raw->count);
+        pf_json_put_bool(json, "active", take == pf_control_take(control));
+        pf_json_end(json, '}');
     }
-    pf_text_add(out, "]}");
+    pf_json_end(json, ']');
+}
+
+static void put_controls(pf_json_writer *json, const pf_scene *scene)
+{
+    pf_json_begin(json, "controls", '[');
+    for (int i = 0; i < scene->control_count; i++) {
+        const pf_control *control = &scene->controls[i];
+        pf_json_begin(json, NULL, '{');
+        pf_json_put_string(json, "name", control->name);
+        pf_json_put_double(json, "dimensions", control->dimensions);
+        put_keys(json, control);
+        put_takes(json, control);
+        pf_json_end(json, '}');
+    }
+    pf_json_end(json, ']');
+}
+
+static void put_oscillators(pf_json_writer *json, const pf_scene *scene)
+{
+    pf_json_begin(json, "oscillators", '[');
+    for (int i = 0; i < scene->oscillator_count; i++) {
+        begin_item(json, scene->oscillators[i].name);
+        pf_json_put_double(json, "start", scene->oscillators[i].wave.start);
+        pf_json_put_double(json, "end", scene->oscillators[i].wave.end);
+        pf_json_end(json, '}');
+    }
+    pf_json_end(json, ']');
 }
 
 void pf_summary_write_json(const pf_scene *scene, pf_text *out)
 {
     const pf_character *character = scene->character;
-    pf_text_add(out, "{\"name\": ");
-    pf_text_quote(out, scene->name);
-    write_number("duration", pf_scene_duration(scene), out);
-    write_number("fps", pf_scene_fps(scene), out);
-    write_key("size", out);
-    pf_text_float(out, character->size);
+    pf_json_writer json = {.out = out};
+    pf_json_begin(&json, NULL, '{');
+    pf_json_put_string(&json, "name", scene->name);
+    pf_json_put_double(&json, "duration", pf_scene_duration(scene));
+    pf_json_put_double(&json, "fps", pf_scene_fps(scene));
+    pf_json_put_float(&json, "size", character->size);
     if (pf_scene_unit(scene) > 0)
-        write_number("unit", pf_scene_unit(scene), out);
+        pf_json_put_double(&json, "unit", pf_scene_unit(scene));
     else
-        write_string("unit", NULL, out);
-    write_string("up", pf_summary_up_axis(character), out);
-    write_joints(&character->skeleton, out);
-    write_meshes(character, out);
-    write_clips(scene, out);
-    pf_text_add(out, ",\n \"controls\": [");
-    for (int i = 0; i < scene->control_count; i++) {
-        open_item(i, 1, scene->controls[i].name, out);
-        write_control(&scene->controls[i], out);
-    }
-    pf_text_add(out, "],\n \"oscillators\": [");
-    for (int i = 0; i < scene->oscillator_count; i++) {
-        open_item(i, 1, scene->oscillators[i].name, out);
-        write_number("start", scene->oscillators[i].wave.start, out);
-        write_number("end", scene->oscillators[i].wave.end, out);
-        pf_text_add(out, "}");
-    }
-    pf_text_add(out, "]}\n");
+        put_null(&json, "unit");
+    pf_json_put_string(&json, "up", pf_summary_up_axis(character));
+    put_joints(&json, &character->skeleton);
+    put_meshes(&json, character);
+    put_clips(&json, scene);
+    put_controls(&json, scene);
+    put_oscillators(&json, scene);
+    pf_json_end(&json, '}');
+    pf_text_add(out, "\n");
 }

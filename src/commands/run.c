@@ -67,6 +67,9 @@ static pf_status run_without_planting(pf_call *call, pf_error *error)
 static pf_status run_call(pf_call *call, pf_error *error)
 {
     pf_session *session = call->session;
+    session->guards_unsaved &= session->unsaved;
+    if (session->guards_unsaved && call->command->effect == PF_CLOSES_SCENE)
+        return pf_fail(error, PF_INVALID, "this would drop unsaved work; save the scene first");
     call->now = (pf_instant){.time = session->time, .held = session->held};
     if (!is_undo_step(call->command)) {
         session->changes++;

@@ -64,6 +64,7 @@ typedef struct pf_session {
     char *path;            /* the .posefield file that file.save writes; NULL until there is one */
     char *opened_path;     /* that, or the file of another format that was opened; or NULL */
     bool unsaved;          /* there is work to lose; moving the ball alone is not work */
+    bool guards_unsaved;   /* commands that would drop that work fail, until it has been saved */
     unsigned changes;      /* grows whenever anything here changes, but for the log */
     unsigned documents;    /* grows with each file.new and file.open */
 

@@ -68,10 +68,8 @@ pf_action pf_action_describe(const pf_editor *editor, const char *line)
 static bool closes_scene(const char *line)
 {
     const pf_frame_action *own = find_frame_action(line);
-    for (int i = 0; !own && i < pf_command_count(); i++)
-        if (pf_command_at(i)->effect == PF_CLOSES_SCENE && strstr(line, pf_command_at(i)->name))
-            return true;
-    return own && own->closes_scene;
+    const pf_command *command = pf_action_command(line + strspn(line, " "));
+    return own ? own->closes_scene : command && command->effect == PF_CLOSES_SCENE;
 }
 
 bool pf_action_force(pf_editor *editor, const char *line, pf_error *error)
@@ -92,8 +90,13 @@ bool pf_action_submit(pf_editor *editor, const char *line, pf_error *error)
         pf_viewport_stop(editor->viewport);
         pf_session_commit(editor->session);
     }
-    if (!closes || !editor->session->unsaved)
-        return pf_action_force(editor, line, error);
+    if (!closes || !editor->session->unsaved) {
+        /* A script may close the scene too, and cannot stop to ask. */
+        editor->session->guards_unsaved = true;
+        bool done = pf_action_force(editor, line, error);
+        editor->session->guards_unsaved = false;
+        return done;
+    }
     free(editor->dialogs.postponed);
     editor->dialogs.postponed = strdup(line);
     pf_dialog_open(editor, PF_DIALOG_UNSAVED);

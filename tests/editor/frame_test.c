@@ -207,6 +207,33 @@ TEST(h_hides_the_clicked_shield_although_its_bone_is_what_was_selected)
     desk_close(&at);
 }
 
+TEST(a_script_cannot_drop_unsaved_work)
+{
+    scratch_file("restart.txt", "file.new\n");
+    desk at = with_unsaved_key(plain, "scripted.posefield");
+    pf_action_run(at.editor, "script.run");
+    desk_wait(&at, 0);
+    desk_type(&at, "restart.txt\n");
+    assert_contains(at.editor->dialogs.error.message, "unsaved");
+    desk_key(&at, PF_KEY_ESCAPE, 0);
+    desk_key(&at, 'S', PF_CTRL);
+    assert_true(file_holds("scripted.posefield", "precious"));
+    pf_action_run(at.editor, "script.run");
+    desk_wait(&at, 0);
+    desk_type(&at, "restart.txt\n");
+    assert_string_equal(pf_editor_file_name(at.editor), "Untitled");
+    desk_close(&at);
+}
+
+TEST(a_file_name_is_not_taken_for_a_command)
+{
+    desk at = with_unsaved_key(plain, NULL);
+    desk_key(&at, 'S', PF_CTRL);
+    desk_type(&at, "profile.new.posefield\n");
+    assert_true(file_holds("profile.new.posefield", "precious"));
+    desk_close(&at);
+}
+
 TEST(whatever_would_drop_unsaved_work_asks_first)
 {
     desk at = with_unsaved_key(plain, "asks.posefield");
@@ -294,6 +321,8 @@ int main(void)
         cmocka_unit_test(a_path_typed_into_a_form_also_replaces_only_when_the_user_agrees),
         cmocka_unit_test(with_no_clip_selected_a_form_offers_the_first),
         cmocka_unit_test(h_hides_the_clicked_shield_although_its_bone_is_what_was_selected),
+        cmocka_unit_test(a_script_cannot_drop_unsaved_work),
+        cmocka_unit_test(a_file_name_is_not_taken_for_a_command),
         cmocka_unit_test(whatever_would_drop_unsaved_work_asks_first),
         cmocka_unit_test(quitting_waits_for_a_save_that_works),
         cmocka_unit_test(a_cancelled_save_cancels_the_quit),

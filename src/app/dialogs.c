@@ -1,9 +1,7 @@
 #include "app/dialogs.h"
 
-#include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
-#include <stdio.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,25 +12,7 @@ enum {
 
 static bool spawn(pf_desktop_dialog *dialog, const char *const *arguments)
 {
-    int ends[2];
-    posix_spawn_file_actions_t actions;
-    if (pipe(ends) != 0)
-        return false;
-    bool started = posix_spawn_file_actions_init(&actions) == 0;
-    if (started) {
-        started = posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO) == 0 &&
-                  posix_spawnp(&dialog->child, arguments[0], &actions, NULL,
-                               (char *const *)arguments, environ) == 0;
-        posix_spawn_file_actions_destroy(&actions);
-    }
-    close(ends[1]);
-    dialog->output = ends[0];
-    fcntl(dialog->output, F_SETFL, O_NONBLOCK);
-    if (!started) {
-        close(dialog->output);
-        dialog->child = 0;
-    }
-    return started;
+    return pf_process_start(&dialog->process, arguments, PF_TO_CHANNEL, STDERR_FILENO) == 0;
 }
 
 bool pf_desktop_dialog_start(pf_desktop_dialog *dialog, const pf_file_request *request)
@@ -64,11 +44,11 @@ bool pf_desktop_dialog_start(pf_desktop_dialog *dialog, const pf_file_request *r
 bool pf_desktop_dialog_poll(pf_desktop_dialog *dialog, pf_file_answer *answer)
 {
     int status = -1;
-    if (!dialog->child || waitpid(dialog->child, &status, WNOHANG) == 0)
+    if (!dialog->process.id || waitpid(dialog->process.id, &status, WNOHANG) == 0)
         return false;
-    ssize_t length = read(dialog->output, dialog->path, sizeof dialog->path);
-    close(dialog->output);
-    dialog->child = 0;
+    ssize_t length = recv(dialog->process.channel, dialog->path, sizeof dialog->path, MSG_DONTWAIT);
+    close(dialog->process.channel);
+    dialog->process.id = 0;
     *answer = WIFEXITED(status) && WEXITSTATUS(status) == CANCELLED_STATUS ? PF_FILE_CANCELLED
                                                                            : PF_FILE_DIALOG_FAILED;
     if (status == 0 && length > 1 && dialog->path[length - 1] == '\n') {
@@ -80,10 +60,9 @@ bool pf_desktop_dialog_poll(pf_desktop_dialog *dialog, pf_file_answer *answer)
 
 void pf_desktop_dialog_stop(pf_desktop_dialog *dialog)
 {
-    if (!dialog->child)
+    if (!dialog->process.id)
         return;
-    kill(dialog->child, SIGKILL);
-    waitpid(dialog->child, NULL, 0);
-    close(dialog->output);
-    dialog->child = 0;
+    kill(dialog->process.id, SIGKILL);
+    pf_process_finish(&dialog->process, 0);
+    dialog->process.id = 0;
 }

@@ -2,15 +2,14 @@
 #ifndef PF_APP_DIALOGS_H
 #define PF_APP_DIALOGS_H
 
+#include "base/process.h"
 #include "editor/editor.h"
 
 #include <limits.h>
-#include <sys/types.h>
 
 /* Starts zeroed. */
 typedef struct pf_desktop_dialog {
-    pid_t child; /* 0 while none is open */
-    int output;
+    pf_process process; /* its id is 0 while none is open */
     char path[PATH_MAX];
 } pf_desktop_dialog;
 

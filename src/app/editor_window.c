@@ -81,7 +81,7 @@ static void run(studio *app)
         draw_views(app, &frame);
         pf_window_present(app->window, frame.ui, app->textures.items, app->textures.count);
         wake_time = frame.ui->wake_time;
-        if (app->dialog.child)
+        if (app->dialog.process.id)
             wake_time = fmin(wake_time, input.time + DIALOG_POLL_SECONDS);
     }
 }

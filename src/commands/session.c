@@ -116,6 +116,18 @@ void pf_session_set_time(pf_session *session, double time)
     session->changes++;
 }
 
+const pf_control *pf_session_control(const pf_session *session)
+{
+    int control = session->selection.control;
+    return control >= 0 ? &session->scene->controls[control] : NULL;
+}
+
+int pf_session_lead_joint(const pf_session *session)
+{
+    const pf_selection *selection = &session->selection;
+    return selection->joint_count > 0 ? selection->joints[selection->joint_count - 1] : -1;
+}
+
 void pf_session_range(const pf_session *session, double *start, double *end)
 {
     const pf_scene *scene = session->scene;

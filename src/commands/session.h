@@ -116,6 +116,10 @@ void pf_session_set_time(pf_session *session, double time);
 /* The range that was set, or else the whole performance, and at least a few seconds. */
 void pf_session_range(const pf_session *session, double *start, double *end);
 
+/* The selected control, or NULL; and the joint selected last, or -1. */
+const pf_control *pf_session_control(const pf_session *session);
+int pf_session_lead_joint(const pf_session *session);
+
 /* What the editor shows: the current time, the held balls and the unkeyed edit. Give it to
  * pf_scene_evaluate and pf_moment_ball. Its `controls` is never NULL. */
 pf_moment pf_session_moment(const pf_session *session);

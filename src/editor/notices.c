@@ -76,8 +76,7 @@ static void offer_recovery(pf_editor *editor, pf_rect *room)
 /* Each fits one line of the default layout, so that the viewport keeps its size. */
 static const char *next_step(const pf_session *session)
 {
-    int selected = session->selection.control;
-    const pf_control *control = selected >= 0 ? &session->scene->controls[selected] : NULL;
+    const pf_control *control = pf_session_control(session);
     if (!control && session->scene->playing && session->scene->character->skeleton.joint_count > 1)
         return "Alt+V plays, and S sets a time key. Puppet > Learn Puppet makes it draggable.";
     if (!control && pf_scene_has_performance(session->scene))

@@ -13,8 +13,7 @@ typedef enum pf_icon {
     PF_ICON_IK,
     PF_ICON_GRAB,
     PF_ICON_PIN,
-    PF_ICON_SNAP,
-    PF_ICON_WORLD,
+
     PF_ICON_TUMBLE,
     PF_ICON_TRACK,
     PF_ICON_DOLLY,

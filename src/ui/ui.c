@@ -1,10 +1,10 @@
 #include "ui/state.h"
 
 #include "base/error.h"
+#include "base/hash.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define DRAG_DISTANCE 3.0f
 #define DOUBLE_CLICK_SECONDS 0.4
@@ -48,8 +48,7 @@ static void read_events(pf_ui *ui, const pf_event *events, int count)
         ui->modifiers = event->modifiers;
         ui->time = fmax(ui->time, event->time);
         state->still_since = event->kind == PF_EVENT_MOVE ? event->time : INFINITY;
-        if (event->kind == PF_EVENT_GAMEPAD)
-            memcpy(ui->sticks, event->sticks, sizeof ui->sticks);
+
         if (pf_point_distance(ui->pointer, state->hold.start) > DRAG_DISTANCE)
             state->hold.dragged = true;
     }
@@ -137,23 +136,17 @@ void pf_ui_wake(pf_ui *ui, double seconds)
     ui->wake_time = fmin(ui->wake_time, ui->time + seconds);
 }
 
-/* FNV-1a. */
-static pf_id mix(pf_id id, unsigned value)
-{
-    return (id ^ value) * 0x100000001b3U;
-}
-
 pf_id pf_ui_id(const pf_ui *ui, const char *name)
 {
-    pf_id id = mix(ui->state->scopes[ui->state->depth % PF_SCOPE_DEPTH], '/');
+    pf_id id = pf_hash_mix(ui->state->scopes[ui->state->depth % PF_SCOPE_DEPTH], '/');
     while (*name)
-        id = mix(id, (unsigned char)*name++);
+        id = pf_hash_mix(id, (unsigned char)*name++);
     return id ? id : 1;
 }
 
 void pf_ui_push(pf_ui *ui, const char *name, int index)
 {
-    pf_id scope = mix(pf_ui_id(ui, name), (unsigned)index);
+    pf_id scope = pf_hash_mix(pf_ui_id(ui, name), (unsigned)index);
     ui->state->scopes[++ui->state->depth % PF_SCOPE_DEPTH] = scope;
 }
 

@@ -30,7 +30,7 @@ typedef struct pf_ui {
     double time;
     pf_point pointer;
     unsigned modifiers;
-    pf_point sticks[PF_STICK_COUNT];
+
     bool disabled; /* while set, widgets are dimmed and only show their tooltips */
 
     /* What the frame asks of the window. */

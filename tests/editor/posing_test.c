@@ -7,7 +7,7 @@
 
 static const char *lead_name(stage *play)
 {
-    int joint = pf_viewport_lead_joint(play->viewport);
+    int joint = pf_session_lead_joint(play->viewport->session);
     return joint >= 0 ? pf_viewport_joint_name(play->viewport, joint) : "";
 }
 
@@ -165,7 +165,7 @@ TEST(ik_takes_a_hand_to_the_pointer_and_brackets_change_the_chain)
     stage_drag(play, hand, target, PF_BUTTON_LEFT);
     assert_near(pf_point_distance(stage_joint_point(play, "hand_L"), target), 0, 0.5);
     assert_same_point(stage_position(play, "arm_L"), chest, 1e-6);
-    int joint = pf_viewport_lead_joint(play->viewport);
+    int joint = pf_session_lead_joint(play->viewport->session);
     assert_int_equal(pf_posing_chain_length(play->viewport, joint), 2);
     stage_key(play, ']', 0);
     assert_int_equal(pf_posing_chain_length(play->viewport, joint), 3);

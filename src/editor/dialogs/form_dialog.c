@@ -88,9 +88,7 @@ static options members_of(const pf_editor *editor, const pf_parameter *parameter
 
 static const char *name_of(options among, int index)
 {
-    const char *const *item =
-        (const void *)((const char *)among.items + (size_t)index * among.size);
-    return *item;
+    return pf_named_at(among.items, index, among.size);
 }
 
 static void add_to_list(pf_ui *ui, pf_rect rect, options among, char *value)

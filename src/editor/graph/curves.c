@@ -175,8 +175,7 @@ pf_interpolation pf_curves_interpolation(const pf_curves *curves)
         const pf_track *track = curves->groups[i].track;
         for (int key = 0; key < track->key_count; key++)
             if (pf_curves_is_selected(curves, track->joint, track->times[key]))
-                return track->key_interpolations ? (pf_interpolation)track->key_interpolations[key]
-                                                 : track->interpolation;
+                return pf_track_interpolation(track, key);
     }
     return PF_INTERPOLATION_COUNT;
 }

@@ -123,7 +123,7 @@ static const pf_health *current_findings(pf_viewport *viewport)
 {
     pf_pad *pad = &viewport->pad;
     const pf_session *session = viewport->session;
-    pf_recipe *recipe = recipe_of(session->scene, pf_viewport_control(viewport));
+    pf_recipe *recipe = recipe_of(session->scene, pf_session_control(viewport->session));
     bool stale = !pad->findings || !pf_recipe_same(recipe, pad->findings->recipe);
     if (stale && !pf_session_is_dragging(session)) {
         pf_shared_release(pad->findings);

@@ -40,7 +40,7 @@ static pf_board board_of(const pf_viewport *viewport)
 {
     return (pf_board){.lens = viewport->pad.lens,
                       .space = PF_TRANSFORM_IDENTITY,
-                      .control = pf_viewport_control(viewport),
+                      .control = pf_session_control(viewport->session),
                       .index = viewport->session->selection.control,
                       .is_pad = true};
 }
@@ -110,11 +110,13 @@ static void show(pf_viewport *viewport, pf_touch touch)
 static void surface(pf_viewport *viewport, pf_rect rect)
 {
     pf_touch touch = pf_ui_touch(viewport->ui, "surface", rect);
-    if (!pf_viewport_control(viewport) || pf_rect_is_empty(rect) || !pf_viewport_refresh(viewport))
+    if (!pf_session_control(viewport->session) || pf_rect_is_empty(rect) ||
+        !pf_viewport_refresh(viewport))
         return;
     /* The frame holds still under a marker that is being dragged. */
     if (touch.pressed || !(touch.held || touch.released))
-        viewport->pad.lens = fit(viewport->shown.scene, pf_viewport_control(viewport), rect);
+        viewport->pad.lens =
+            fit(viewport->shown.scene, pf_session_control(viewport->session), rect);
     take_input(viewport, touch);
     if (!viewport->ui->draw.muted && pf_viewport_refresh(viewport))
         show(viewport, touch);
@@ -145,7 +147,7 @@ void pf_pad_panel(pf_viewport *viewport, pf_rect rect)
     const float tallest = 1.25f; /* in widths */
     pf_ui *ui = viewport->ui;
     pf_rect inside = pf_rect_inset(rect, PF_PADDING, PF_PADDING);
-    if (!pf_viewport_control(viewport)) {
+    if (!pf_session_control(viewport->session)) {
         pf_draw_paragraph(&ui->draw, inside,
                           "The Pad shows a control flat, with a picture of each key. Pose the "
                           "character and press Ctrl+K to make the first.",
@@ -159,7 +161,7 @@ void pf_pad_panel(pf_viewport *viewport, pf_rect rect)
     if (viewport->pad.shows_health)
         height = pf_min(pf_max(height - list_height, 0.7f * height), tallest * inside.width);
     surface(viewport, pf_cut_top(&inside, height));
-    if (viewport->pad.shows_health && pf_viewport_control(viewport))
+    if (viewport->pad.shows_health && pf_session_control(viewport->session))
         pf_findings_list(viewport,
                          (pf_rect){rect.x, inside.y, rect.width, inside.height + PF_PADDING});
     pf_context_menu(viewport, menu_name);

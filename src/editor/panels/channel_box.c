@@ -15,7 +15,7 @@ void pf_channel_box_follow(pf_editor *editor)
 {
     pf_channel_box *box = &editor->channel_box;
     const pf_selection *now = &editor->session->selection, *before = &box->followed;
-    int joint = pf_lead_joint(editor->session);
+    int joint = pf_session_lead_joint(editor->session);
     if (now->control != before->control && now->control >= 0 && before->control >= 0)
         box->subject = PF_SUBJECT_CONTROL;
     /* A first time key makes a clip, which must not push the joint's channels down. */
@@ -39,16 +39,10 @@ void pf_channel_box_follow(pf_editor *editor)
     box->followed_joint = joint;
 }
 
-static const pf_control *selected_control(const pf_session *session)
-{
-    int index = session->selection.control;
-    return index >= 0 ? &session->scene->controls[index] : NULL;
-}
-
 static void key_section(pf_editor *editor, pf_column *column)
 {
     pf_session *session = editor->session;
-    const pf_control *control = selected_control(session);
+    const pf_control *control = pf_session_control(session);
     if (!control || session->selection.key < 0)
         return;
     const pf_key *key = &control->keys[session->selection.key];
@@ -77,7 +71,7 @@ static void length_row(pf_column *column, double seconds)
 
 static void take_section(pf_editor *editor, pf_column *column)
 {
-    const pf_control *control = selected_control(editor->session);
+    const pf_control *control = pf_session_control(editor->session);
     if (!control || editor->session->selection.take < 0)
         return;
     const pf_take *take = &control->takes[editor->session->selection.take];
@@ -93,7 +87,7 @@ static void control_section(pf_editor *editor, pf_column *column)
     static const char *const kernels[] = {"Linear", "Smooth"};
     pf_session *session = editor->session;
     pf_ui *ui = &editor->ui;
-    const pf_control *control = selected_control(session);
+    const pf_control *control = pf_session_control(session);
     if (!control)
         return;
     pf_vec3 ball = pf_viewport_ball(editor->viewport, session->selection.control);

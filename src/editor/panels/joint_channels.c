@@ -50,7 +50,8 @@ static void transform_rows(pf_editor *editor, pf_column *column, pf_transform lo
 {
     pf_session *session = editor->session;
     pf_vec3 *angles = &editor->channel_box.angles;
-    double step = local_size(session->scene->character, pf_lead_joint(session)) * SIZES_A_POINT;
+    double step =
+        local_size(session->scene->character, pf_session_lead_joint(session)) * SIZES_A_POINT;
     int axis = pf_vector_row(column, "Translate", 3, step, &local.translation);
     set_channel(session, "t", axis, local.translation);
 
@@ -95,7 +96,7 @@ void pf_morph_section(pf_editor *editor, pf_column *column)
 {
     const pf_skeleton *skeleton = &editor->session->scene->character->skeleton;
     for (int i = 0; skeleton->weight_count > 0 && i < skeleton->joint_count; i++)
-        if (skeleton->joints[i].weight_count > 0 && i != pf_lead_joint(editor->session))
+        if (skeleton->joints[i].weight_count > 0 && i != pf_session_lead_joint(editor->session))
             morph_rows(editor, column, &skeleton->joints[i]);
 }
 
@@ -135,7 +136,8 @@ static void limit_row(pf_editor *editor, pf_column *column, const pf_joint_range
                       pf_wave_channel channel)
 {
     pf_ui *ui = &editor->ui;
-    float size = local_size(editor->session->scene->character, pf_lead_joint(editor->session));
+    float size =
+        local_size(editor->session->scene->character, pf_session_lead_joint(editor->session));
     bool turns = channel < PF_TRANSLATE_X;
     float first = turns ? FIRST_TURN_LIMIT : FIRST_MOVE_LIMIT * size;
     double step = turns ? DEGREES_A_POINT : SIZES_A_POINT * size;
@@ -184,7 +186,7 @@ void pf_joint_section(pf_editor *editor, pf_column *column)
 {
     const pf_session *session = editor->session;
     const pf_scene *scene = session->scene;
-    int lead = pf_lead_joint(session), others = session->selection.joint_count - 1;
+    int lead = pf_session_lead_joint(session), others = session->selection.joint_count - 1;
     const pf_pose *pose = lead >= 0 ? edited_pose(editor) : NULL;
     if (!pose)
         return;

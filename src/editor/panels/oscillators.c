@@ -50,7 +50,7 @@ static void joints_row(pf_editor *editor, pf_column *column, const char *paramet
     pf_ui *ui = &editor->ui;
     pf_rect row = pf_column_labelled(column, pf_label_of(parameter).text);
     pf_ui_push(ui, parameter, 0);
-    ui->disabled = pf_lead_joint(editor->session) < 0;
+    ui->disabled = pf_session_lead_joint(editor->session) < 0;
     if (pf_ui_button(ui, pf_cut_right(&row, pf_ui_button_width(ui, "Set")), "Set"))
         use_selected_joints(editor->session, parameter);
     ui->disabled = false;

@@ -83,7 +83,7 @@ static void select_run(pf_editor *editor, int from, int to)
 static void select_joint(pf_editor *editor, pf_outline_row row, int position, const char *name)
 {
     unsigned modifiers = editor->ui.modifiers;
-    pf_outline_row lead = {.kind = row.kind, .index = pf_lead_joint(editor->session)};
+    pf_outline_row lead = {.kind = row.kind, .index = pf_session_lead_joint(editor->session)};
     int from = modifiers == PF_SHIFT ? pf_outline_find(&editor->outliner.outline, lead) : -1;
     if (from >= 0)
         select_run(editor, from, position);
@@ -110,7 +110,7 @@ static void select_row(pf_editor *editor, pf_outline_row row, int position, pf_b
     }
     pf_channel_box_follow(editor);
     editor->channel_box.subject = kinds[row.kind].subject;
-    editor->outliner.revealed_joint = pf_lead_joint(session);
+    editor->outliner.revealed_joint = pf_session_lead_joint(session);
 }
 
 static bool mesh_is_hidden(const pf_scene *scene, int joint)
@@ -280,7 +280,7 @@ static void make_row(pf_editor *editor, pf_rect rect, int position)
 static void reveal_lead_joint(pf_editor *editor, pf_column *column, const pf_rows *rows)
 {
     pf_outliner *outliner = &editor->outliner;
-    int lead = pf_lead_joint(editor->session);
+    int lead = pf_session_lead_joint(editor->session);
     if (lead == outliner->revealed_joint)
         return;
     outliner->revealed_joint = lead;

@@ -32,12 +32,6 @@ pf_color pf_log_color(pf_log_kind kind)
     return colors[kind];
 }
 
-int pf_lead_joint(const pf_session *session)
-{
-    const pf_selection *selection = &session->selection;
-    return selection->joint_count > 0 ? selection->joints[selection->joint_count - 1] : -1;
-}
-
 void pf_selected_joints_write(const pf_session *session, const char *parameter, pf_text *line)
 {
     const pf_joint *joints = session->scene->character->skeleton.joints;

@@ -17,9 +17,6 @@ pf_color pf_log_color(pf_log_kind kind);
 /* "Rotate X" and so on. */
 extern const char *const pf_channel_titles[PF_WAVE_CHANNEL_COUNT];
 
-/* The joint picked last, or -1. */
-int pf_lead_joint(const pf_session *session);
-
 /* Appends " PARAMETER=" and the selected joints, if there are any. */
 void pf_selected_joints_write(const pf_session *session, const char *parameter, pf_text *line);
 

@@ -121,9 +121,8 @@ static void draw_frames(const pf_ruler *ruler, pf_draw_list *draw, pf_rect cover
 
 static void draw_take(const pf_ruler *ruler, pf_draw_list *draw, float y)
 {
-    const pf_session *session = ruler->session;
-    int control = session->selection.control;
-    const pf_take *take = control >= 0 ? pf_control_take(&session->scene->controls[control]) : NULL;
+    const pf_control *control = pf_session_control(ruler->session);
+    const pf_take *take = control ? pf_control_take(control) : NULL;
     if (take)
         pf_draw_rect(draw,
                      pf_rect_between((pf_point){pf_ruler_x(ruler, pf_take_start(take)), y - 2},

@@ -113,7 +113,7 @@ static void mask_summary(pf_viewport *viewport, pf_rect rect, const pf_control *
 static void mask_rows(pf_viewport *viewport, pf_column *column, const pf_control *control)
 {
     pf_ui *ui = viewport->ui;
-    bool has_selection = pf_viewport_lead_joint(viewport) >= 0;
+    bool has_selection = pf_session_lead_joint(viewport->session) >= 0;
     mask_summary(viewport, pf_column_labelled(column, "Mask"), control);
     pf_rect row = pf_column_row(column, PF_ROW_HEIGHT);
     if (pf_button_if(ui, has_selection, pf_rect_column(row, 0, 3), "Selected",
@@ -134,7 +134,8 @@ static void marker_row(pf_viewport *viewport, pf_column *column, const pf_contro
     char label[96] = "Put at selected joint";
     if (joint)
         snprintf(label, sizeof label, "Free from %s", joint);
-    if (pf_button_if(viewport->ui, joint || pf_viewport_lead_joint(viewport) >= 0, rect, label,
+    if (pf_button_if(viewport->ui, joint || pf_session_lead_joint(viewport->session) >= 0, rect,
+                     label,
                      "Markers can sit where each key has a joint, so the ball leads that joint"))
         pf_session_do(viewport->session, joint ? "control.markers_free" : "control.markers_at");
 }
@@ -164,7 +165,7 @@ void pf_layers_panel(pf_viewport *viewport, pf_rect rect)
 {
     pf_column column = pf_column_begin(viewport->ui, rect, "layers");
     layer_list(viewport, &column);
-    const pf_control *control = pf_viewport_control(viewport);
+    const pf_control *control = pf_session_control(viewport->session);
     if (control) {
         pf_column_heading(&column, control->name);
         mixing_rows(viewport, &column, control);

@@ -27,7 +27,7 @@ static void follower_row(pf_viewport *viewport, pf_rect row, const pf_follower *
 static const pf_follower *lead_follower(const pf_viewport *viewport)
 {
     const pf_scene *scene = viewport->session->scene;
-    int joint = pf_viewport_lead_joint(viewport);
+    int joint = pf_session_lead_joint(viewport->session);
     for (int i = 0; joint >= 0 && i < scene->follower_count; i++)
         if (scene->followers[i].joint.index == joint)
             return &scene->followers[i];
@@ -55,7 +55,7 @@ static void follow_rows(pf_viewport *viewport, pf_column *column)
     pf_column_heading(column, "Follow-through");
     if (lead)
         spring_rows(viewport, column, lead->spring);
-    else if (pf_button_if(viewport->ui, pf_viewport_lead_joint(viewport) >= 0,
+    else if (pf_button_if(viewport->ui, pf_session_lead_joint(viewport->session) >= 0,
                           pf_column_row(column, PF_ROW_HEIGHT), "Let the selected joints trail",
                           "Give them a lag, so that they follow the motion late"))
         pf_session_do(viewport->session, "follow.set");
@@ -88,7 +88,7 @@ static void planted_row(pf_viewport *viewport, pf_column *column, const char *ro
 static void planted_buttons(pf_viewport *viewport, pf_rect row)
 {
     pf_session *session = viewport->session;
-    int lead = pf_viewport_lead_joint(viewport);
+    int lead = pf_session_lead_joint(viewport->session);
     if (pf_button_if(viewport->ui, lead >= 0, pf_rect_column(row, 0, 2), "Set feet",
                      "Make the selected joints the feet")) {
         pf_text names = {0};

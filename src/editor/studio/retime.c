@@ -17,7 +17,7 @@ typedef struct source {
 static source source_of(const pf_viewport *viewport)
 {
     const pf_scene *scene = viewport->session->scene;
-    const pf_control *control = pf_viewport_control(viewport);
+    const pf_control *control = pf_session_control(viewport->session);
     const pf_take *take = control ? pf_control_take(control) : NULL;
     if (scene->playing && (!take || viewport->retime.prefers_clip))
         return (source){NULL, scene->clip_retime, 0, scene->playing->end};
@@ -143,7 +143,7 @@ void pf_retime_rows(pf_viewport *viewport, pf_column *column)
 {
     static const char *const sources[] = {"Take", "Clip"};
     pf_ui *ui = viewport->ui;
-    const pf_control *control = pf_viewport_control(viewport);
+    const pf_control *control = pf_session_control(viewport->session);
     source from = source_of(viewport);
     if (from.end <= from.start)
         return;

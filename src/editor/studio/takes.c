@@ -141,7 +141,7 @@ static void cleanup_rows(pf_viewport *viewport, pf_column *column, const pf_take
 void pf_takes_panel(pf_viewport *viewport, pf_rect rect)
 {
     pf_column column = pf_column_begin(viewport->ui, rect, "takes");
-    const pf_control *control = pf_viewport_control(viewport);
+    const pf_control *control = pf_session_control(viewport->session);
     if (control) {
         recorder_rows(viewport, &column);
         take_rows(viewport, &column, control);

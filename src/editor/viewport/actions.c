@@ -79,7 +79,7 @@ static void toggle_arming(pf_viewport *viewport)
 {
     if (pf_viewport_is_armed(viewport))
         pf_recorder_finish(&viewport->recorder);
-    else if (pf_viewport_control(viewport))
+    else if (pf_session_control(viewport->session))
         pf_recorder_arm(&viewport->recorder);
     else
         pf_session_log(viewport->session, PF_LOG_WARNING,

@@ -40,7 +40,7 @@ static void camera_choice(pf_viewport *viewport, pf_rect rect)
 static void ik_options(pf_viewport *viewport, pf_rect *bar)
 {
     pf_ui *ui = viewport->ui;
-    int joint = pf_viewport_lead_joint(viewport);
+    int joint = pf_session_lead_joint(viewport->session);
     if (joint < 0 || !pf_viewport_refresh(viewport))
         return;
     if (pf_ui_chip(ui, cut_chip(viewport, bar, "Pin"), "Pin",

@@ -175,7 +175,7 @@ void pf_navigation_frame_selection(pf_viewport *viewport)
 static void face_first_control(pf_viewport *viewport)
 {
     const float aside = 16 * PF_DEGREE, steepest = 0.7f;
-    const pf_control *control = pf_viewport_control(viewport);
+    const pf_control *control = pf_session_control(viewport->session);
     pf_camera *camera = &viewport->lens.camera;
     if (!control || control->dimensions != 2)
         return;

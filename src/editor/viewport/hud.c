@@ -87,7 +87,7 @@ static void draw_banner_button(pf_draw_list *draw, pf_rect rect, const char *lab
 
 static bool ball_is_on_a_key(const pf_viewport *viewport)
 {
-    const pf_control *control = pf_viewport_control(viewport);
+    const pf_control *control = pf_session_control(viewport->session);
     return control &&
            pf_control_key_at(viewport->shown.scene, control,
                              pf_shown_ball(&viewport->shown, viewport->session->selection.control));

@@ -6,7 +6,7 @@ static const float turn_snap = 15 * PF_DEGREE, scale_snap = 0.1f;
 bool pf_posing_gizmo(const pf_viewport *viewport, pf_gizmo *gizmo)
 {
     pf_tool tool = viewport->tool;
-    int joint = pf_viewport_lead_joint(viewport);
+    int joint = pf_session_lead_joint(viewport->session);
     if (joint < 0 || tool == PF_TOOL_SELECT || tool == PF_TOOL_GRAB)
         return false;
     pf_transform place = pf_mat4_to_transform(&viewport->shown.model[joint]);
@@ -20,7 +20,7 @@ bool pf_posing_gizmo(const pf_viewport *viewport, pf_gizmo *gizmo)
 
 static pf_drag gizmo_drag(const pf_viewport *viewport)
 {
-    pf_drag drag = {.item = pf_viewport_lead_joint(viewport),
+    pf_drag drag = {.item = pf_session_lead_joint(viewport->session),
                     .pointer = viewport->ui->pointer,
                     .handle = PF_HANDLE_CENTRE,
                     .roll = PF_QUAT_IDENTITY};
@@ -134,7 +134,7 @@ int pf_posing_chain_length(const pf_viewport *viewport, int joint)
 
 void pf_posing_change_chain(pf_viewport *viewport, int by)
 {
-    int joint = pf_viewport_lead_joint(viewport);
+    int joint = pf_session_lead_joint(viewport->session);
     if (joint >= 0)
         pf_session_do(viewport->session, "ik.chain %d",
                       pf_max_int(pf_posing_chain_length(viewport, joint) + by, 1));

@@ -24,7 +24,7 @@ const char *pf_viewport_clicked_mesh(const pf_viewport *viewport)
     const pf_character *character = viewport->session->scene->character;
     pf_pick clicked = viewport->clicked;
     if (clicked.mesh < 0 || clicked.mesh >= character->mesh_count ||
-        clicked.joint != pf_viewport_lead_joint(viewport) ||
+        clicked.joint != pf_session_lead_joint(viewport->session) ||
         viewport->session->selection.joint_count > 1)
         return NULL;
     return pf_viewport_joint_name(viewport, character->meshes[clicked.mesh].joint);
@@ -64,7 +64,8 @@ void pf_posing_select(pf_viewport *viewport, pf_touch touch)
     if (names.size > 0 && !names.failure)
         pf_session_do(viewport->session, "select.joints %s mode=%s", names.bytes,
                       mode_for(ui->modifiers));
-    else if (!(ui->modifiers & (PF_SHIFT | PF_CTRL)) && pf_viewport_lead_joint(viewport) >= 0)
+    else if (!(ui->modifiers & (PF_SHIFT | PF_CTRL)) &&
+             pf_session_lead_joint(viewport->session) >= 0)
         pf_session_do(viewport->session, "select.joints");
     pf_text_free(&names);
 }

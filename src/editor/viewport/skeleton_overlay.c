@@ -13,7 +13,7 @@ static bool project_joint(const pf_viewport *viewport, int joint, pf_point *poin
 
 static pf_color joint_color(const pf_viewport *viewport, int joint)
 {
-    if (joint == pf_viewport_lead_joint(viewport))
+    if (joint == pf_session_lead_joint(viewport->session))
         return PF_COLOR_LEAD;
     return viewport->session->joints[joint].selected ? PF_COLOR_WHITE : PF_COLOR_BONE;
 }
@@ -144,10 +144,10 @@ static void draw_tip_axes(pf_viewport *viewport, const pf_control *control)
 
 void pf_skeleton_overlay(pf_viewport *viewport)
 {
-    draw_tip_axes(viewport, pf_viewport_control(viewport));
+    draw_tip_axes(viewport, pf_session_control(viewport->session));
     draw_bones(viewport);
-    if (viewport->tool == PF_TOOL_IK && pf_viewport_lead_joint(viewport) >= 0)
-        draw_chain(viewport, pf_viewport_lead_joint(viewport));
+    if (viewport->tool == PF_TOOL_IK && pf_session_lead_joint(viewport->session) >= 0)
+        draw_chain(viewport, pf_session_lead_joint(viewport->session));
     draw_unkeyed(viewport, viewport->shown.scene->unkeyed);
     draw_planting(viewport, &viewport->shown.scene->travel);
     draw_pins(viewport);

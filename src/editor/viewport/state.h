@@ -110,9 +110,6 @@ bool pf_viewport_refresh(pf_viewport *viewport);
 /* Asks for a picture that fills `rect` in this frame, and draws it there. */
 void pf_viewport_draw_view(pf_viewport *viewport, pf_rect rect, pf_view view);
 
-/* The selected control, or NULL; and the joint selected last, or -1. */
-const pf_control *pf_viewport_control(const pf_viewport *viewport);
-int pf_viewport_lead_joint(const pf_viewport *viewport);
 const char *pf_viewport_joint_name(const pf_viewport *viewport, int joint);
 
 /* Abandons whatever the pointer has hold of, and any take in progress. */

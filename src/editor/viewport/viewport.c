@@ -169,18 +169,6 @@ bool pf_viewport_shows_joint(pf_viewport *viewport, int joint)
            viewport->shown.roles[joint].moves_vertices;
 }
 
-const pf_control *pf_viewport_control(const pf_viewport *viewport)
-{
-    int control = viewport->session->selection.control;
-    return control >= 0 ? &viewport->session->scene->controls[control] : NULL;
-}
-
-int pf_viewport_lead_joint(const pf_viewport *viewport)
-{
-    const pf_selection *selection = &viewport->session->selection;
-    return selection->joint_count > 0 ? selection->joints[selection->joint_count - 1] : -1;
-}
-
 const char *pf_viewport_joint_name(const pf_viewport *viewport, int joint)
 {
     return viewport->session->scene->character->skeleton.joints[joint].name;

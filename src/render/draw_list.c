@@ -133,7 +133,7 @@ static void upload_atlas(pf_painter *painter, const pf_atlas *atlas)
     painter->atlas_version = atlas->version;
 }
 
-static void draw_batch(const pf_batch *batch, GLuint program, GLuint texture, pf_point window)
+static void draw_batch(const pf_draw_batch *batch, GLuint program, GLuint texture, pf_point window)
 {
     glUseProgram(program);
     glUniform2f(glGetUniformLocation(program, "window"), window.x, window.y);
@@ -174,7 +174,7 @@ void pf_painter_draw(pf_painter *painter, const pf_draw_list *list, const unsign
             glBufferData(GL_ARRAY_BUFFER, layer->vertices.count * (GLsizeiptr)sizeof(pf_vertex),
                          layer->vertices.items, GL_STREAM_DRAW);
         for (int i = 0; i < layer->batches.count; i++) {
-            const pf_batch *batch = &layer->batches.items[i];
+            const pf_draw_batch *batch = &layer->batches.items[i];
             if (batch->image < 0)
                 draw_batch(batch, painter->shape_program, painter->atlas, window);
             else if (batch->image < texture_count && textures[batch->image])

@@ -114,16 +114,16 @@ void pf_column_note(pf_column *column, const char *text)
     pf_column_row(column, pf_draw_paragraph(&column->ui->draw, column->next, text, PF_COLOR_DIM));
 }
 
-pf_rows pf_column_rows(pf_column *column, int count, float height)
+pf_row_run pf_column_rows(pf_column *column, int count, float height)
 {
     pf_rect top = pf_column_row(column, height * (float)count);
     top.height = height;
     float first = (column->view.y - top.y) / height, end = first + column->view.height / height + 1;
-    return (pf_rows){(int)fminf(fmaxf(first, 0), (float)count),
-                     (int)fminf(fmaxf(end, 0), (float)count), top};
+    return (pf_row_run){(int)fminf(fmaxf(first, 0), (float)count),
+                        (int)fminf(fmaxf(end, 0), (float)count), top};
 }
 
-pf_rect pf_rows_at(const pf_rows *rows, int index)
+pf_rect pf_row_at(const pf_row_run *rows, int index)
 {
     pf_rect row = rows->top;
     row.y += row.height * (float)index;

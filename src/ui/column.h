@@ -28,13 +28,13 @@ void pf_column_heading(pf_column *column, const char *title);
 void pf_column_note(pf_column *column, const char *text); /* dim and wrapped */
 
 /* Room for many equal rows, of which only `first` to before `end` can be seen. */
-typedef struct pf_rows {
+typedef struct pf_row_run {
     int first, end;
     pf_rect top; /* of row 0 */
-} pf_rows;
+} pf_row_run;
 
-pf_rows pf_column_rows(pf_column *column, int count, float height);
-pf_rect pf_rows_at(const pf_rows *rows, int index);
+pf_row_run pf_column_rows(pf_column *column, int count, float height);
+pf_rect pf_row_at(const pf_row_run *rows, int index);
 
 /* Scrolls so that a row can be seen. */
 void pf_column_reveal(pf_column *column, pf_rect row);

@@ -82,7 +82,7 @@ static bool is_clipped_away(const pf_vertex corners[4], pf_rect clip)
     return sides != 0;
 }
 
-static bool continues(const pf_batch *batch, pf_rect clip, int image)
+static bool continues(const pf_draw_batch *batch, pf_rect clip, int image)
 {
     return batch->image == image && batch->clip.x == clip.x && batch->clip.y == clip.y &&
            batch->clip.width == clip.width && batch->clip.height == clip.height;
@@ -96,7 +96,7 @@ void pf_draw_quad(pf_draw_list *list, const pf_vertex corners[4], int image)
     if (list->muted || is_clipped_away(corners, clip) || !PF_RESERVE(layer->vertices, first + 4))
         return;
     if ((batches == 0 || !continues(&layer->batches.items[batches - 1], clip, image)) &&
-        !PF_PUSH(layer->batches, (pf_batch){clip, image, first, 0}))
+        !PF_PUSH(layer->batches, (pf_draw_batch){clip, image, first, 0}))
         return;
     for (int i = 0; i < 4; i++)
         layer->vertices.items[layer->vertices.count++] = corners[i];

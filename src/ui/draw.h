@@ -15,13 +15,13 @@ pf_color pf_color_fade(pf_color color, float opacity);
 pf_color pf_color_mix(pf_color from, pf_color to, float amount);
 
 /* Later layers cover earlier ones, whatever the order of drawing. */
-typedef enum pf_layer {
+typedef enum pf_ui_layer {
     PF_LAYER_PANELS,
     PF_LAYER_DIALOG,
     PF_LAYER_MENU,
     PF_LAYER_TOOLTIP,
     PF_LAYER_COUNT
-} pf_layer;
+} pf_ui_layer;
 
 typedef enum pf_paint {
     PF_PAINT_FLAT,
@@ -39,15 +39,15 @@ typedef struct pf_vertex {
 } pf_vertex;
 
 /* A run of quads, four vertices each, under one clip rectangle (in pixels) and one image or -1. */
-typedef struct pf_batch {
+typedef struct pf_draw_batch {
     pf_rect clip;
     int image;
     int first_vertex, vertex_count;
-} pf_batch;
+} pf_draw_batch;
 
 typedef struct pf_draw_layer {
     PF_ARRAY(pf_vertex) vertices;
-    PF_ARRAY(pf_batch) batches;
+    PF_ARRAY(pf_draw_batch) batches;
 } pf_draw_layer;
 
 /* If memory runs out, shapes are left out of the frame. */
@@ -55,7 +55,7 @@ typedef struct pf_draw_list {
     pf_draw_layer layers[PF_LAYER_COUNT];
     pf_font *font;
     float width, height, scale;
-    pf_layer layer;
+    pf_ui_layer layer;
     pf_rect clip;
     bool muted; /* nothing is added, because this pass will not be shown */
 } pf_draw_list;

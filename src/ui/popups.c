@@ -18,7 +18,7 @@ enum {
     SHADOW_RINGS = 3
 };
 
-void pf_ui_enter_layer(pf_ui *ui, pf_layer layer)
+void pf_ui_enter_layer(pf_ui *ui, pf_ui_layer layer)
 {
     ui->draw.layer = layer;
     ui->draw.clip = (pf_rect){0, 0, ui->draw.width, ui->draw.height};

@@ -45,7 +45,7 @@ typedef struct pf_menu {
     int item_count, highlighted;
     float y; /* of the next item */
     int next_item;
-    pf_layer outer_layer;
+    pf_ui_layer outer_layer;
     pf_rect outer_clip;
 } pf_menu;
 
@@ -57,7 +57,7 @@ typedef struct pf_ui_state {
     const pf_event *event; /* this pass's, until something takes it */
     pf_point moved;
     bool hover_taken;
-    pf_layer top_layer, next_top_layer; /* only the top one gets input */
+    pf_ui_layer top_layer, next_top_layer; /* only the top one gets input */
     pf_hold hold;
     pf_event last_press;
     pf_id last_pressed;
@@ -89,7 +89,7 @@ bool pf_keyboard_edit(pf_ui *ui);
 bool pf_keyboard_uses(const pf_event *key);
 
 /* Raises drawing and input to a layer that covers the window. */
-void pf_ui_enter_layer(pf_ui *ui, pf_layer layer);
+void pf_ui_enter_layer(pf_ui *ui, pf_ui_layer layer);
 void pf_ui_draw_popup(pf_ui *ui, pf_rect rect);
 void pf_ui_draw_tooltip(pf_ui *ui);
 

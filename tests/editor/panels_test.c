@@ -14,7 +14,7 @@ static const pf_editor_desc plain;
 
 static pf_point row_of(desk *at, pf_outline_kind kind, const char *name)
 {
-    const pf_outline *outline = &at->editor->outliner.outline;
+    const pf_outline_list *outline = &at->editor->outliner.outline;
     for (int i = 0; i < pf_outline_count(outline); i++) {
         pf_outline_row row = pf_outline_at(outline, i);
         if (row.kind == kind && strcmp(pf_outline_name(at->session->scene, row), name) == 0)

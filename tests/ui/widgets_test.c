@@ -23,7 +23,7 @@ static struct {
     double number, number_at_click;
     char text[64];
     bool in_dialog;
-    pf_rows rows;
+    pf_row_run rows;
 } form;
 
 static void make_form(void *context)

@@ -68,11 +68,11 @@ static bool list_entries(pf_ui *ui, pf_file_picker *picker, pf_rect rect)
     pf_column column = pf_column_begin(ui, rect, picker->folder);
     if (picker->listing.count == 0)
         pf_column_note(&column, "This folder has no files of a suitable type.");
-    pf_rows rows = pf_column_rows(&column, picker->listing.count, PF_ROW_HEIGHT);
+    pf_row_run rows = pf_column_rows(&column, picker->listing.count, PF_ROW_HEIGHT);
     const pf_folder_entry *opened = NULL;
     for (int i = rows.first; i < rows.end; i++) {
         const pf_folder_entry *entry = &picker->listing.entries[i];
-        pf_rect row = pf_rows_at(&rows, i);
+        pf_rect row = pf_row_at(&rows, i);
         pf_touch touch =
             pf_ui_list_row(ui, row, entry->name, strcmp(entry->name, picker->name) == 0, 0);
         pf_draw_icon(&ui->draw, pf_cut_left(&row, PF_BAR_HEIGHT),

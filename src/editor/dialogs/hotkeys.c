@@ -72,9 +72,9 @@ void pf_hotkeys_dialog(pf_editor *editor)
     pf_column column = pf_column_begin(ui, pf_rect_inset(body, -PF_PADDING, 0), "keys");
     int across = body.width < NARROWEST_COLUMN ? 1 : (int)(body.width / NARROWEST_COLUMN);
     int down = (count + across - 1) / across;
-    pf_rows rows = pf_column_rows(&column, down, PF_ROW_HEIGHT);
+    pf_row_run rows = pf_column_rows(&column, down, PF_ROW_HEIGHT);
     for (int i = 0; i < count; i++) {
-        pf_rect cell = pf_rect_column(pf_rows_at(&rows, i % down), i / down, across);
+        pf_rect cell = pf_rect_column(pf_row_at(&rows, i % down), i / down, across);
         draw_line(&ui->draw, pf_rect_inset(cell, PF_GAP, 0), &lines[i], i % down % 2 == 0);
     }
     pf_column_end(&column);

@@ -95,17 +95,17 @@ static bool list_results(pf_editor *editor, pf_rect rect, const results *found, 
     int *highlighted = &editor->dialogs.palette.highlighted;
     bool clicked = false;
     pf_column column = pf_column_begin(ui, pf_rect_inset(rect, -PF_PADDING, 0), "results");
-    pf_rows rows = pf_column_rows(&column, found->count, RESULT_HEIGHT);
+    pf_row_run rows = pf_column_rows(&column, found->count, RESULT_HEIGHT);
     for (int i = rows.first; found->items && i < rows.end; i++) {
         pf_touch touch =
-            pf_ui_list_row(ui, pf_rows_at(&rows, i), found->items[i], i == *highlighted, 0);
+            pf_ui_list_row(ui, pf_row_at(&rows, i), found->items[i], i == *highlighted, 0);
         if (touch.hovered && ui->event_count > 0 && ui->events->kind <= PF_EVENT_RELEASE)
             *highlighted = i;
         clicked |= touch.clicked;
-        draw_result(editor, pf_rows_at(&rows, i), found->items[i]);
+        draw_result(editor, pf_row_at(&rows, i), found->items[i]);
     }
     if (reveal)
-        pf_column_reveal(&column, pf_rows_at(&rows, *highlighted));
+        pf_column_reveal(&column, pf_row_at(&rows, *highlighted));
     pf_column_end(&column);
     return clicked;
 }

@@ -51,7 +51,7 @@ static void key_section(pf_editor *editor, pf_column *column)
     pf_vec3 at = key->at;
     if (pf_vector_row(column, "Marker", control->dimensions, MARKER_STEP, &at) >= 0)
         pf_session_drag(session, "key.move %v", at);
-    pf_switch(editor, pf_column_labelled(column, ""), "Muted", key->muted, "key.mute ");
+    pf_switch_box(editor, pf_column_labelled(column, ""), "Muted", key->muted, "key.mute ");
     PF_ACTION_ROW(editor, column, {"Update", "key.update"}, {"Duplicate", "key.duplicate"},
                   {"Mirror", "key.mirror"}, {"Delete", "key.delete"});
 }
@@ -100,8 +100,8 @@ static void control_section(pf_editor *editor, pf_column *column)
                        &smooth))
         pf_session_do(session, "control.set kernel=%s", smooth ? "smooth" : "linear");
     pf_ui_tooltip(ui, "Smooth has no kink in speed as the ball crosses a marker.");
-    pf_switch(editor, pf_column_labelled(column, ""), "Extrapolate", control->extrapolate,
-              "control.set extrapolate=");
+    pf_switch_box(editor, pf_column_labelled(column, ""), "Extrapolate", control->extrapolate,
+                  "control.set extrapolate=");
     pf_ui_tooltip(ui, "Poses go on growing beyond the markers.");
     PF_ACTION_ROW(editor, column, {"Set Key", "key.set"}, {"Add 2D", "control.add dimensions=2"},
                   {"Add 3D", "control.add dimensions=3"});

@@ -178,7 +178,7 @@ static void ik_row(pf_editor *editor, pf_column *column, pf_joint_state state)
         pf_session_do(editor->session, "ik.chain %d", (int)chain);
     pf_ui_tooltip(
         ui, "How many joints above this one IK may turn. 0 goes up to the first that branches.");
-    pf_switch(editor, pf_rect_column(row, 1, 2), "Pinned", state.pinned, "ik.pin ");
+    pf_switch_box(editor, pf_rect_column(row, 1, 2), "Pinned", state.pinned, "ik.pin ");
     pf_ui_tooltip(ui, "A pinned joint stays put while others are moved.");
 }
 

@@ -101,11 +101,11 @@ void pf_oscillator_section(pf_editor *editor, pf_column *column)
         pf_session_do(session, "oscillator.set channel=%s", pf_wave_channel_names[channel]);
     wave_rows(editor, column, &oscillator->wave);
     pf_rect row = pf_column_labelled(column, "");
-    pf_switch(editor, pf_rect_column(row, 0, 2), "Mirror", oscillator->wave.mirror,
-              "oscillator.set mirror=");
+    pf_switch_box(editor, pf_rect_column(row, 0, 2), "Mirror", oscillator->wave.mirror,
+                  "oscillator.set mirror=");
     pf_ui_tooltip(&editor->ui, "Every second movement goes the other way.");
-    pf_switch(editor, pf_rect_column(row, 1, 2), "Muted", oscillator->muted,
-              "oscillator.set mute=");
+    pf_switch_box(editor, pf_rect_column(row, 1, 2), "Muted", oscillator->muted,
+                  "oscillator.set mute=");
 }
 
 static void choose_oscillator(pf_editor *editor, pf_column *column)

@@ -81,7 +81,7 @@ static void add_all(const builder *list, pf_outline_row row, int count)
         add(list, row);
 }
 
-static void add_controls(const builder *list, pf_outline *outline)
+static void add_controls(const builder *list, pf_outline_list *outline)
 {
     for (int i = 0; i < list->scene->control_count; i++) {
         const pf_control *control = &list->scene->controls[i];
@@ -97,7 +97,7 @@ static void add_controls(const builder *list, pf_outline *outline)
     }
 }
 
-static void add_joints(const builder *list, pf_outline *outline)
+static void add_joints(const builder *list, pf_outline_list *outline)
 {
     const pf_joint_tree *tree = outline->tree;
     outline->deepest = 0;
@@ -126,7 +126,7 @@ static void add_meshes(const builder *list, const pf_joint_tree *tree)
             add(list, (pf_outline_row){PF_OUTLINE_MESH, .index = i});
 }
 
-static void list_group(pf_outline *outline, pf_outline_kind group, const pf_scene *scene,
+static void list_group(pf_outline_list *outline, pf_outline_kind group, const pf_scene *scene,
                        const char *filter)
 {
     builder list = {scene, filter, &outline->groups[group]};
@@ -149,7 +149,7 @@ static void list_group(pf_outline *outline, pf_outline_kind group, const pf_scen
         list.rows->count = 1;
 }
 
-void pf_outline_update(pf_outline *outline, const pf_scene *scene, const char *filter)
+void pf_outline_update(pf_outline_list *outline, const pf_scene *scene, const char *filter)
 {
     if (!outline->tree || outline->character != scene->character) {
         pf_shared_release(outline->tree);
@@ -163,15 +163,15 @@ void pf_outline_update(pf_outline *outline, const pf_scene *scene, const char *f
     outline->is_stale = false;
 }
 
-void pf_outline_free(pf_outline *outline)
+void pf_outline_free(pf_outline_list *outline)
 {
     for (int group = 0; group < PF_OUTLINE_GROUP_COUNT; group++)
         free(outline->groups[group].items);
     pf_shared_release(outline->tree);
-    *outline = (pf_outline){0};
+    *outline = (pf_outline_list){0};
 }
 
-int pf_outline_count(const pf_outline *outline)
+int pf_outline_count(const pf_outline_list *outline)
 {
     int count = 0;
     for (int group = 0; group < PF_OUTLINE_GROUP_COUNT; group++)
@@ -179,7 +179,7 @@ int pf_outline_count(const pf_outline *outline)
     return count;
 }
 
-pf_outline_row pf_outline_at(const pf_outline *outline, int position)
+pf_outline_row pf_outline_at(const pf_outline_list *outline, int position)
 {
     const pf_outline_rows *rows = outline->groups;
     for (; position >= rows->count; rows++)
@@ -187,7 +187,7 @@ pf_outline_row pf_outline_at(const pf_outline *outline, int position)
     return rows->items[position];
 }
 
-int pf_outline_find(const pf_outline *outline, pf_outline_row item)
+int pf_outline_find(const pf_outline_list *outline, pf_outline_row item)
 {
     for (int position = 0; position < pf_outline_count(outline); position++) {
         pf_outline_row row = pf_outline_at(outline, position);

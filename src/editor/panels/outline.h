@@ -35,7 +35,7 @@ typedef struct pf_outline_row {
 typedef PF_ARRAY(pf_outline_row) pf_outline_rows;
 
 /* Starts zeroed. The character's rows may be many, so they are kept from pass to pass. */
-typedef struct pf_outline {
+typedef struct pf_outline_list {
     pf_outline_rows groups[PF_OUTLINE_GROUP_COUNT];
     bool folded_groups[PF_OUTLINE_GROUP_COUNT];
     bool folded_controls[PF_OUTLINE_FOLDABLE_CONTROLS];
@@ -43,16 +43,16 @@ typedef struct pf_outline {
     struct pf_joint_tree *tree;
     int deepest;   /* of the joints listed */
     bool is_stale; /* set this when the filter or a fold changes */
-} pf_outline;
+} pf_outline_list;
 
-void pf_outline_update(pf_outline *outline, const pf_scene *scene, const char *filter);
-void pf_outline_free(pf_outline *outline);
+void pf_outline_update(pf_outline_list *outline, const pf_scene *scene, const char *filter);
+void pf_outline_free(pf_outline_list *outline);
 
-int pf_outline_count(const pf_outline *outline);
-pf_outline_row pf_outline_at(const pf_outline *outline, int position);
+int pf_outline_count(const pf_outline_list *outline);
+pf_outline_row pf_outline_at(const pf_outline_list *outline, int position);
 
 /* The position of the row for this item, or -1 if it is not shown. */
-int pf_outline_find(const pf_outline *outline, pf_outline_row item);
+int pf_outline_find(const pf_outline_list *outline, pf_outline_row item);
 
 const char *pf_outline_name(const pf_scene *scene, pf_outline_row row);
 

@@ -70,7 +70,7 @@ static bool is_selected(const pf_session *session, pf_outline_row row)
 
 static void select_run(pf_editor *editor, int from, int to)
 {
-    const pf_outline *outline = &editor->outliner.outline;
+    const pf_outline_list *outline = &editor->outliner.outline;
     pf_text names = {0};
     for (int step = to > from ? 1 : -1, position = from; position != to + step; position += step)
         pf_line_format(&names, position == from ? "%q" : ",%q",
@@ -239,7 +239,7 @@ static void context_menu(pf_editor *editor, pf_touch touch, pf_outline_kind kind
 }
 
 /* A deep skeleton is indented less at each level, so that its names can still be read. */
-static float indent_of(const pf_outline *outline, pf_outline_row row, float room)
+static float indent_of(const pf_outline_list *outline, pf_outline_row row, float room)
 {
     float step = row.kind == PF_OUTLINE_JOINT ? room / (float)(outline->deepest + 1) : INDENT;
     return rintf(pf_min(pf_clamp(step, SMALLEST_INDENT, INDENT) * (float)row.depth, room));
@@ -277,7 +277,7 @@ static void make_row(pf_editor *editor, pf_rect rect, int position)
     context_menu(editor, touch, row.kind);
 }
 
-static void reveal_lead_joint(pf_editor *editor, pf_column *column, const pf_rows *rows)
+static void reveal_lead_joint(pf_editor *editor, pf_column *column, const pf_row_run *rows)
 {
     pf_outliner *outliner = &editor->outliner;
     int lead = pf_session_lead_joint(editor->session);
@@ -287,7 +287,7 @@ static void reveal_lead_joint(pf_editor *editor, pf_column *column, const pf_row
     int position = pf_outline_find(&outliner->outline,
                                    (pf_outline_row){.kind = PF_OUTLINE_JOINT, .index = lead});
     if (position >= 0)
-        pf_column_reveal(column, pf_rows_at(rows, position));
+        pf_column_reveal(column, pf_row_at(rows, position));
 }
 
 void pf_outliner_panel(pf_editor *editor, pf_rect rect)
@@ -306,11 +306,11 @@ void pf_outliner_panel(pf_editor *editor, pf_rect rect)
     int count = pf_outline_count(&outliner->outline);
     if (count == 0 && *outliner->filter)
         pf_column_note(&column, "Nothing has such a name.");
-    pf_rows rows = pf_column_rows(&column, count, ROW_HEIGHT);
+    pf_row_run rows = pf_column_rows(&column, count, ROW_HEIGHT);
     /* The rows are those of `scene`, so they end when a command replaces it. */
     for (int i = rows.first; i < rows.end && editor->session->scene == scene; i++) {
         pf_ui_push(ui, "row", i);
-        make_row(editor, pf_rows_at(&rows, i), i);
+        make_row(editor, pf_row_at(&rows, i), i);
         pf_ui_pop(ui);
     }
     reveal_lead_joint(editor, &column, &rows);

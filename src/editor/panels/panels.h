@@ -10,7 +10,7 @@
 #define PF_TIME_PANEL_HEIGHT 72.0f
 
 typedef struct pf_outliner {
-    pf_outline outline;
+    pf_outline_list outline;
     char filter[PF_OUTLINE_FILTER_CAPACITY];
     bool renaming;
     pf_outline_row renamed;

@@ -139,7 +139,8 @@ void pf_value_row(pf_editor *editor, pf_column *column, const char *label, pf_nu
         pf_session_drag(editor->session, "%s%f", start, value);
 }
 
-void pf_switch(pf_editor *editor, pf_rect rect, const char *label, bool value, const char *start)
+void pf_switch_box(pf_editor *editor, pf_rect rect, const char *label, bool value,
+                   const char *start)
 {
     if (pf_ui_toggle(&editor->ui, rect, label, &value))
         pf_session_do(editor->session, "%s%b", start, value);

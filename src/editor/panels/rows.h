@@ -43,6 +43,7 @@ int pf_vector_row(pf_column *column, const char *label, int axes, double step, p
 /* These run `start` with the new value appended. */
 void pf_value_row(pf_editor *editor, pf_column *column, const char *label, pf_number_style style,
                   double value, const char *start);
-void pf_switch(pf_editor *editor, pf_rect rect, const char *label, bool value, const char *start);
+void pf_switch_box(pf_editor *editor, pf_rect rect, const char *label, bool value,
+                   const char *start);
 
 #endif

@@ -12,10 +12,10 @@ static void list_entries(pf_editor *editor, pf_rect rect)
     if (session->log.count == 0)
         pf_column_note(&column,
                        "Each action appears here as a line that posefield run can replay.");
-    pf_rows rows = pf_column_rows(&column, session->log.count, PF_LINE_HEIGHT);
+    pf_row_run rows = pf_column_rows(&column, session->log.count, PF_LINE_HEIGHT);
     for (int i = rows.first; i < rows.end; i++) {
         const pf_log_entry *entry = &session->log.items[i];
-        pf_rect row = pf_rows_at(&rows, i);
+        pf_rect row = pf_row_at(&rows, i);
         pf_ui_push(ui, "entry", i);
         pf_touch touch = pf_ui_list_row(ui, row, "entry", false, 0);
         if (entry->kind != PF_LOG_COMMAND)
@@ -29,7 +29,7 @@ static void list_entries(pf_editor *editor, pf_rect rect)
                      pf_log_color(entry->kind));
     }
     if (editor->script_panel.revealed != session->log.count)
-        pf_column_reveal(&column, pf_rows_at(&rows, session->log.count - 1));
+        pf_column_reveal(&column, pf_row_at(&rows, session->log.count - 1));
     editor->script_panel.revealed = session->log.count;
     pf_column_end(&column);
 }

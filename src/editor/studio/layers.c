@@ -42,10 +42,10 @@ static void layer_list(pf_viewport *viewport, pf_column *column)
 {
     static const char tip[] = "A new control. If joints are selected, it drives them and all below";
     const pf_scene *scene = viewport->session->scene;
-    pf_rows rows = pf_column_rows(column, scene->control_count, PF_ROW_HEIGHT + 2);
+    pf_row_run rows = pf_column_rows(column, scene->control_count, PF_ROW_HEIGHT + 2);
     for (int i = rows.first; i < rows.end; i++) {
         pf_ui_push(viewport->ui, "layer", i);
-        layer_row(viewport, pf_rows_at(&rows, i), scene, i);
+        layer_row(viewport, pf_row_at(&rows, i), scene, i);
         pf_ui_pop(viewport->ui);
     }
     pf_rect row = pf_column_row(column, PF_ROW_HEIGHT);

@@ -61,10 +61,10 @@ static void follow_rows(pf_viewport *viewport, pf_column *column)
         pf_session_do(viewport->session, "follow.set");
     if (scene->follower_count == 0)
         pf_column_note(column, "Select ears, a tail or an antenna, and they will lag and spring.");
-    pf_rows rows = pf_column_rows(column, scene->follower_count, PF_ROW_HEIGHT);
+    pf_row_run rows = pf_column_rows(column, scene->follower_count, PF_ROW_HEIGHT);
     for (int i = rows.first; i < rows.end; i++) {
         pf_ui_push(viewport->ui, "follower", i);
-        follower_row(viewport, pf_rows_at(&rows, i), &scene->followers[i]);
+        follower_row(viewport, pf_row_at(&rows, i), &scene->followers[i]);
         pf_ui_pop(viewport->ui);
     }
 }

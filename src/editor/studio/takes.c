@@ -81,10 +81,10 @@ static void take_rows(pf_viewport *viewport, pf_column *column, const pf_control
     pf_column_heading(column, title);
     if (control->take_count == 0)
         pf_column_note(column, "None yet. Other layers play their takes while you record.");
-    pf_rows rows = pf_column_rows(column, control->take_count, PF_ROW_HEIGHT);
+    pf_row_run rows = pf_column_rows(column, control->take_count, PF_ROW_HEIGHT);
     for (int i = rows.first; i < rows.end; i++) {
         pf_ui_push(viewport->ui, "take", i);
-        take_row(viewport, pf_rows_at(&rows, i), control, &control->takes[i]);
+        take_row(viewport, pf_row_at(&rows, i), control, &control->takes[i]);
         pf_ui_pop(viewport->ui);
     }
 }

@@ -125,3 +125,15 @@ bool pf_skeleton_is_under(const pf_skeleton *skeleton, int joint, int ancestor)
         joint = skeleton->joints[joint].parent;
     return joint == ancestor;
 }
+
+void pf_skeleton_branches(const pf_skeleton *skeleton, pf_branch *branches)
+{
+    for (int joint = 0; joint < skeleton->joint_count; joint++)
+        branches[joint].first_child = -1;
+    for (int joint = skeleton->joint_count - 1, first_root = -1; joint >= 0; joint--) {
+        int parent = skeleton->joints[joint].parent;
+        int *first = parent < 0 ? &first_root : &branches[parent].first_child;
+        branches[joint].next_sibling = *first;
+        *first = joint;
+    }
+}

@@ -36,4 +36,12 @@ int pf_skeleton_find(const pf_skeleton *skeleton, const char *name);
 /* True if `joint` is `ancestor` or hangs from it. */
 bool pf_skeleton_is_under(const pf_skeleton *skeleton, int joint, int ancestor);
 
+/* The tree from the top down. Each is a joint, or -1; roots are siblings of one another. */
+typedef struct pf_branch {
+    int first_child, next_sibling;
+} pf_branch;
+
+/* Fills a branch for each joint. The first root, if there is any joint, is joint 0. */
+void pf_skeleton_branches(const pf_skeleton *skeleton, pf_branch *branches);
+
 #endif

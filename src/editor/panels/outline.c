@@ -3,16 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct branch {
-    int first_child, next_sibling; /* or -1 */
+typedef struct joint_row {
     int depth;
     bool folded, has_mesh;
-} branch;
+} joint_row;
 
 /* A shared object, which holds the character. */
 typedef struct pf_joint_tree {
-    int first_root;
-    branch *branches;
+    pf_branch *branches;
+    joint_row *rows;
 } pf_joint_tree;
 
 typedef struct builder {
@@ -25,25 +24,20 @@ static pf_joint_tree *grow_tree(const pf_character *character)
 {
     const pf_skeleton *skeleton = &character->skeleton;
     pf_joint_tree *tree = pf_shared_create(sizeof *tree);
-    branch *branches = tree ? PF_NEW(tree, branch, skeleton->joint_count) : NULL;
-    if (!branches || !pf_shared_hold(tree, character)) {
+    pf_branch *branches = tree ? PF_NEW(tree, pf_branch, skeleton->joint_count) : NULL;
+    joint_row *rows = branches ? PF_NEW(tree, joint_row, skeleton->joint_count) : NULL;
+    if (!rows || !pf_shared_hold(tree, character)) {
         pf_shared_release(tree);
         return NULL;
     }
-    *tree = (pf_joint_tree){-1, branches};
+    *tree = (pf_joint_tree){branches, rows};
+    pf_skeleton_branches(skeleton, branches);
     for (int i = 0; i < skeleton->joint_count; i++) {
         int parent = skeleton->joints[i].parent;
-        branches[i] =
-            (branch){.first_child = -1, .depth = parent < 0 ? 0 : branches[parent].depth + 1};
-    }
-    for (int i = skeleton->joint_count - 1; i >= 0; i--) {
-        int parent = skeleton->joints[i].parent;
-        int *first = parent < 0 ? &tree->first_root : &branches[parent].first_child;
-        branches[i].next_sibling = *first;
-        *first = i;
+        rows[i].depth = parent < 0 ? 0 : rows[parent].depth + 1;
     }
     for (int i = 0; i < character->mesh_count; i++)
-        branches[character->meshes[i].joint].has_mesh = true;
+        rows[character->meshes[i].joint].has_mesh = true;
     return tree;
 }
 
@@ -102,14 +96,14 @@ static void add_joints(const builder *list, pf_outline_list *outline)
     const pf_joint_tree *tree = outline->tree;
     outline->deepest = 0;
     const pf_joint *joints = list->scene->character->skeleton.joints;
-    for (int joint = tree->first_root; joint >= 0;) {
-        branch *here = &tree->branches[joint];
+    for (int joint = list->scene->character->skeleton.joint_count > 0 ? 0 : -1; joint >= 0;) {
+        joint_row *here = &tree->rows[joint];
         outline->deepest = pf_max_int(outline->deepest, here->depth);
-        bool has_children = here->first_child >= 0;
+        bool has_children = tree->branches[joint].first_child >= 0;
         pf_outline_row row = {PF_OUTLINE_JOINT, joint, 0, here->depth,
                               has_children ? &here->folded : NULL};
         if (add(list, row) && has_children) {
-            joint = here->first_child;
+            joint = tree->branches[joint].first_child;
             continue;
         }
         while (joint >= 0 && tree->branches[joint].next_sibling < 0)
@@ -122,7 +116,7 @@ static void add_joints(const builder *list, pf_outline_list *outline)
 static void add_meshes(const builder *list, const pf_joint_tree *tree)
 {
     for (int i = 0; i < list->scene->character->skeleton.joint_count; i++)
-        if (tree->branches[i].has_mesh)
+        if (tree->rows[i].has_mesh)
             add(list, (pf_outline_row){PF_OUTLINE_MESH, .index = i});
 }
 

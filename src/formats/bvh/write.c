@@ -15,16 +15,12 @@ enum {
 
 static const double ANGLE_STEPS = 1e5; /* in a degree */
 
-typedef struct branch {
-    int first_child, next_sibling; /* or 0 */
-    double angles[3];              /* in the last frame written */
-} branch;
-
 typedef struct writer {
     const pf_bvh_rig *rig;
     pf_text *out;
-    branch *branches;
-    int *columns; /* the joints that have channels, in the file's order */
+    pf_branch *branches;
+    double *angles; /* three for each joint, in the last frame written */
+    int *columns;   /* the joints that have channels, in the file's order */
     int column_count;
     int depth;
 } writer;
@@ -81,7 +77,8 @@ static bool is_end_site(const writer *job, int joint)
 {
     const pf_joint *joints = job->rig->skeleton->joints;
     const pf_bvh_bone *bone = &job->rig->bones[joint];
-    if (joints[joint].parent < 0 || job->branches[joint].first_child || bone->slides || bone->turns)
+    if (joints[joint].parent < 0 || job->branches[joint].first_child >= 0 || bone->slides ||
+        bone->turns)
         return false;
     const char *parent = joints[joints[joint].parent].name;
     return strncmp(joints[joint].name, parent, strlen(parent)) == 0 &&
@@ -127,7 +124,7 @@ static void open_joint(writer *job, int joint)
         pf_text_format(job->out, " %crotation", 'X' + bone->axes[i]);
     pf_text_add(job->out, "\n");
     job->columns[job->column_count++] = joint;
-    if (!job->branches[joint].first_child)
+    if (job->branches[joint].first_child < 0)
         add_end_site(job, joint);
 }
 
@@ -135,11 +132,11 @@ static void write_tree(writer *job, int root)
 {
     for (int joint = root;;) {
         open_joint(job, joint);
-        if (job->branches[joint].first_child) {
+        if (job->branches[joint].first_child >= 0) {
             joint = job->branches[joint].first_child;
             continue;
         }
-        for (close_block(job); joint != root && !job->branches[joint].next_sibling;
+        for (close_block(job); joint != root && job->branches[joint].next_sibling < 0;
              close_block(job))
             joint = job->rig->skeleton->joints[joint].parent;
         if (joint == root)
@@ -151,13 +148,7 @@ static void write_tree(writer *job, int root)
 static void write_hierarchy(writer *job)
 {
     const pf_skeleton *skeleton = job->rig->skeleton;
-    for (int joint = skeleton->joint_count - 1; joint >= 0; joint--) {
-        int parent = skeleton->joints[joint].parent;
-        if (parent < 0)
-            continue;
-        job->branches[joint].next_sibling = job->branches[parent].first_child;
-        job->branches[parent].first_child = joint;
-    }
+    pf_skeleton_branches(skeleton, job->branches);
     pf_text_add(job->out, "HIERARCHY\n");
     for (int joint = 0; joint < skeleton->joint_count; joint++)
         if (skeleton->joints[joint].parent < 0)
@@ -170,7 +161,7 @@ static void write_row(const writer *job)
     for (int column = 0; column < job->column_count; column++) {
         int joint = job->columns[column];
         const pf_bvh_bone *bone = &job->rig->bones[joint];
-        double *angles = job->branches[joint].angles;
+        double *angles = job->angles + 3 * joint;
         if (has_position(job, joint))
             write_vector(job->out, bone->position, ' ');
         pf_quat_to_angles(bone->rotation, bone->axes, angles, angles);
@@ -198,9 +189,9 @@ pf_status pf_bvh_write(const pf_export *job, pf_text *out, pf_error *error)
     pf_bvh_rig *rig = pf_bvh_rig_create(job);
     if (!rig)
         return pf_fail_memory(error);
-    writer file = {rig, out, PF_NEW(rig, branch, joint_count),
-                   .columns = PF_NEW(rig, int, joint_count)};
-    bool ready = file.branches && file.columns;
+    writer file = {rig, out, PF_NEW(rig, pf_branch, joint_count),
+                   PF_NEW(rig, double, 3 * joint_count), .columns = PF_NEW(rig, int, joint_count)};
+    bool ready = file.branches && file.angles && file.columns;
     if (ready) {
         write_hierarchy(&file);
         write_motion(&file, job);

@@ -5,11 +5,6 @@
 
 #include <stdlib.h>
 
-typedef struct family {
-    int first_child, next_sibling; /* or -1 */
-    int root;
-} family;
-
 typedef struct extra_node {
     int joint, mesh, skin;
 } extra_node;
@@ -17,7 +12,8 @@ typedef struct extra_node {
 typedef struct tree_writer {
     pf_gltf_writer *writer;
     const pf_skeleton *skeleton;
-    family *families;
+    pf_branch *branches;
+    int *roots; /* for each joint, the top of its tree */
     int first_root;
     int *skin_numbers; /* for each of the character's skins, 1 + its place in the file; or 0 */
     extra_node *extras;
@@ -25,25 +21,20 @@ typedef struct tree_writer {
     bool needs_common_root;
 } tree_writer;
 
-static void link_families(tree_writer *job)
+static void link_joints(tree_writer *job)
 {
     const pf_joint *joints = job->skeleton->joints;
-    family *families = job->families;
     for (int i = 0; i < job->skeleton->joint_count; i++) {
-        families[i] = (family){-1, -1, joints[i].parent < 0 ? i : families[joints[i].parent].root};
+        job->roots[i] = joints[i].parent < 0 ? i : job->roots[joints[i].parent];
         job->writer->joints[i] = (pf_gltf_joint_nodes){.node = i, .mesh = -1, .skin = -1};
     }
-    for (int i = job->skeleton->joint_count - 1; i >= 0; i--) {
-        int *first =
-            joints[i].parent < 0 ? &job->first_root : &families[joints[i].parent].first_child;
-        families[i].next_sibling = *first;
-        *first = i;
-    }
+    pf_skeleton_branches(job->skeleton, job->branches);
+    job->first_root = job->skeleton->joint_count > 0 ? 0 : -1;
 }
 
 static void put_siblings(const tree_writer *job, int first, pf_json_writer *json)
 {
-    for (int joint = first; joint >= 0; joint = job->families[joint].next_sibling)
+    for (int joint = first; joint >= 0; joint = job->branches[joint].next_sibling)
         pf_json_put_double(json, NULL, joint);
 }
 
@@ -72,8 +63,7 @@ static int use_skin(tree_writer *job, int index)
     pf_json_begin(json, "joints", '[');
     for (int i = 0; i < skin->joint_count; i++) {
         pf_json_put_double(json, NULL, skin->joints[i]);
-        job->needs_common_root |=
-            job->families[skin->joints[i]].root != job->families[skin->joints[0]].root;
+        job->needs_common_root |= job->roots[skin->joints[i]] != job->roots[skin->joints[0]];
     }
     pf_json_end(json, ']');
     pf_json_put_double(json, "inverseBindMatrices", write_inverse_binds(job->writer, skin));
@@ -88,7 +78,7 @@ static void write_bare_skin(tree_writer *job, int root)
     pf_json_writer *json = pf_gltf_begin_item(&job->writer->builder, PF_GLTF_SKINS);
     pf_json_begin(json, "joints", '[');
     for (int i = root; i < job->skeleton->joint_count; i++)
-        if (job->families[i].root == root)
+        if (job->roots[i] == root)
             pf_json_put_double(json, NULL, i);
     pf_json_end(json, ']');
     pf_json_end(json, '}');
@@ -163,8 +153,8 @@ static void write_meshes(tree_writer *job, const pf_mesh **shown)
         write_mesh(job, shown + first, end - first);
     }
     for (int root = job->first_root; count == 0 && root >= 0;
-         root = job->families[root].next_sibling)
-        if (job->families[root].first_child >= 0)
+         root = job->branches[root].next_sibling)
+        if (job->branches[root].first_child >= 0)
             write_bare_skin(job, root);
 }
 
@@ -198,9 +188,9 @@ static void write_joint(tree_writer *job, int joint)
     pf_json_writer *json = start_node(job, (extra_node){joint, nodes->mesh, nodes->skin});
     for (pf_channel channel = PF_TRANSLATION; channel <= PF_SCALE; channel++)
         put_rest(job, joint, channel, json);
-    if (job->families[joint].first_child >= 0 || nodes->extra_count > 0) {
+    if (job->branches[joint].first_child >= 0 || nodes->extra_count > 0) {
         pf_json_begin(json, "children", '[');
-        put_siblings(job, job->families[joint].first_child, json);
+        put_siblings(job, job->branches[joint].first_child, json);
         for (int i = 0; i < nodes->extra_count; i++)
             pf_json_put_double(json, NULL, nodes->first_extra + i);
         pf_json_end(json, ']');
@@ -238,15 +228,16 @@ void pf_gltf_write_character(pf_gltf_writer *writer)
 {
     const pf_character *character = writer->character;
     pf_gltf_builder *builder = &writer->builder;
-    tree_writer job = {.writer = writer, .skeleton = &character->skeleton, .first_root = -1};
-    job.families = PF_GLTF_SCRATCH(builder, family, job.skeleton->joint_count);
+    tree_writer job = {.writer = writer, .skeleton = &character->skeleton};
+    job.branches = PF_GLTF_SCRATCH(builder, pf_branch, job.skeleton->joint_count);
+    job.roots = PF_GLTF_SCRATCH(builder, int, job.skeleton->joint_count);
     job.skin_numbers = PF_GLTF_SCRATCH(builder, int, character->skin_count);
     job.extras = PF_GLTF_SCRATCH(builder, extra_node, character->mesh_count);
     const pf_mesh **shown = PF_GLTF_SCRATCH(builder, const pf_mesh *, character->mesh_count);
-    if (!job.families || !job.skin_numbers || !job.extras || !shown)
+    if (!job.branches || !job.roots || !job.skin_numbers || !job.extras || !shown)
         return;
     pf_gltf_add_asset(builder);
-    link_families(&job);
+    link_joints(&job);
     pf_gltf_write_materials(writer);
     write_meshes(&job, shown);
     for (int i = 0; i < job.skeleton->joint_count; i++)

@@ -23,7 +23,7 @@ enum {
 
 #define METRES_A_CENTIMETRE 0.01
 
-static void lower_limit(int resource, rlim_t most)
+static void lower_limit(unsigned resource, rlim_t most)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) == 0 && most < limit.rlim_cur)

@@ -165,10 +165,12 @@ int pf_json_count(const pf_json *array)
 pf_json pf_json_at(const pf_json *array, int index)
 {
     pf_json item = {array->document, NULL, array, NULL, index};
-    if (index >= 0 && index < pf_json_count(array))
+    bool listed = index >= 0 && index < pf_json_count(array);
+    if (listed)
         item.value = json_object_array_get_idx(array->value, (size_t)index);
     if (!item.value)
-        pf_json_fail(&item, PF_INVALID, "there is no such item");
+        pf_json_fail(&item, PF_INVALID,
+                     listed ? "expected a value, not null" : "there is no such item");
     return item;
 }
 

@@ -131,6 +131,9 @@ static pf_status write_motion(const pf_clip_export *job, const pf_format *format
                               pf_error *error)
 {
     const pf_scene *scene = job->scene;
+    if (scene->character->skeleton.joint_count == 0)
+        return pf_fail(error, PF_INVALID,
+                       "%s: the character has no joints, so there is nothing to export", path);
     clip_list clips = {.items = PF_NEW(job->owner, pf_export_clip, scene->clip_count + 1)};
     pf_status status = clips.items ? add_clips(job, &clips, error) : pf_fail_memory(error);
     pf_export file = {.scene = scene,

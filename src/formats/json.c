@@ -22,6 +22,17 @@ static int line_at(const char *bytes, size_t offset)
     return line;
 }
 
+/* json-c stops at a NUL. Only padding, as in a .glb, may follow one. */
+static pf_status check_nothing_follows(const char *bytes, size_t end, size_t size, pf_error *error)
+{
+    while (end < size && (unsigned char)bytes[end] <= ' ')
+        end++;
+    if (end == size)
+        return PF_OK;
+    return pf_fail(error, PF_INVALID, "line %d: not valid JSON: more follows its end",
+                   line_at(bytes, end));
+}
+
 static pf_status parse(json_tokener *tokener, const char *bytes, size_t size, json_object **root,
                        pf_error *error)
 {
@@ -30,7 +41,7 @@ static pf_status parse(json_tokener *tokener, const char *bytes, size_t size, js
     *root = json_tokener_parse_ex(tokener, bytes, (int)size);
     enum json_tokener_error fault = json_tokener_get_error(tokener);
     if (*root)
-        return PF_OK;
+        return check_nothing_follows(bytes, json_tokener_get_parse_end(tokener), size, error);
     /* json-c has no code of its own for this. */
     if (errno == ENOMEM)
         return pf_fail_memory(error);

@@ -69,6 +69,28 @@ TEST(a_scene_that_is_its_own_character_is_refused)
     assert_contains(error.message, "name each other");
 }
 
+TEST(what_follows_a_nul_is_not_passed_over)
+{
+    const char text[] = "{\"posefield\": 1, \"character\": {\"joints\": []}}\0\n\"controls\"";
+    pf_scene *scene;
+    pf_error error;
+    assert_int_equal(
+        pf_scene_load_memory("a.posefield", text, sizeof text - 1, NULL, &scene, &error),
+        PF_INVALID);
+    assert_contains(error.message, "line 2: not valid JSON: more follows");
+}
+
+TEST(a_scene_without_joints_is_saved_but_not_exported)
+{
+    pf_error error;
+    pf_scene *scene = scene_from_json(JOINTS(""));
+    assert_ok(pf_scene_export(scene, scratch_path("empty.posefield"), NULL, NULL, &error));
+    assert_int_equal(pf_scene_export(scene, scratch_path("empty.glb"), NULL, NULL, &error),
+                     PF_INVALID);
+    assert_contains(error.message, "no joints");
+    pf_scene_destroy(scene);
+}
+
 TEST(a_child_may_be_listed_first_and_twins_are_numbered)
 {
     pf_scene *scene =
@@ -160,6 +182,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_fault_is_named_by_place_and_cause),
         cmocka_unit_test(a_scene_that_is_its_own_character_is_refused),
+        cmocka_unit_test(what_follows_a_nul_is_not_passed_over),
+        cmocka_unit_test(a_scene_without_joints_is_saved_but_not_exported),
         cmocka_unit_test(a_child_may_be_listed_first_and_twins_are_numbered),
         cmocka_unit_test(unknown_fields_and_missing_joints_are_reported_and_kept),
         cmocka_unit_test(a_scene_without_its_character_keeps_its_keys_and_paths_in_another_folder),

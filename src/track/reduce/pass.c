@@ -158,7 +158,7 @@ static bool reduce_rigid(pass *job, int joint, bool slides, bool turns)
     fit->probe_count = turns_later ? 1 : plan->probe_count - !slides;
     if (slides && plan->budget > 0)
         PF_LANES_PICK(lanes, pf_joint_shift)
-        (&fit->joint, FARTHEST_SHIFT * job->reduction->tolerance / plan->parent_stretch);
+    (&fit->joint, FARTHEST_SHIFT * job->reduction->tolerance / plan->parent_stretch);
     if (turns && plan->budget > 0)
         PF_LANES_PICK(lanes, pf_joint_aim)(&fit->joint, fit->probes, fit->probe_count);
     int first = slides ? PF_ROW_TRANSLATION : PF_ROW_ROTATION,

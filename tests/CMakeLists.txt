@@ -37,5 +37,5 @@ foreach(file ${test_files})
 endforeach()
 
 include(bench/bench.cmake)
-include(fuzz/fuzz.cmake OPTIONAL)
-include(robustness/robustness.cmake OPTIONAL)
+include(fuzz/fuzz.cmake)
+include(robustness/robustness.cmake)

@@ -33,7 +33,7 @@ if(POSEFIELD_EDITOR)
   install(FILES ${packaging}/posefield.desktop DESTINATION ${data}/applications)
   install(FILES ${packaging}/posefield.svg DESTINATION ${data}/icons/hicolor/scalable/apps)
   install(FILES ${packaging}/mime.xml DESTINATION ${data}/mime/packages RENAME posefield.xml)
-  include(${packaging}/manuals.cmake OPTIONAL)
+  include(${packaging}/manuals.cmake)
 endif()
 
 set(CPACK_GENERATOR DEB)

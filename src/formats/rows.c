@@ -7,9 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-/* Lengths are squared in floats. */
-#define LARGEST_VALUE 1e18
-
 enum {
     LONGEST_NUMBER = 64
 };
@@ -155,7 +152,7 @@ static row_reading read_cells(pf_span line, bool decimal_commas, double *values,
         pf_span cell;
         bool number = take_number(&cells, &value, &cell);
         result.numbers += number || is_failed_number(cell);
-        if (!result.fault.start && (!number || fabs(value) > LARGEST_VALUE))
+        if (!result.fault.start && (!number || fabs(value) > PF_LARGEST_ROW_VALUE))
             result.fault = cell;
         if (result.count < room)
             values[result.count] = value;

@@ -179,6 +179,11 @@ class StlTest(MeshTest):
             self.assertEqual(len(points), 8)
             np.testing.assert_array_equal(points[faces], BOX[TRIANGLES])
 
+    def test_a_size_that_bvh_could_not_read_back_is_refused(self):
+        self.write("far.stl", stl_bytes(BOX * 3e17, TRIANGLES))
+        self.assertIn("past the limit of 1e18", self.posefield("convert", "far.stl", "-o", "far.bvh", status=1).stderr)
+        self.assertFalse((self.folder / "far.bvh").exists())
+
     def test_a_file_cut_short_is_refused(self):
         self.assertIn("counts 12 triangles but holds 11", self.refusal("a.stl", stl_bytes(BOX, TRIANGLES)[:-9]))
         self.assertIn("ends within a facet", self.refusal("a.stl", self.TEXT[:-25]))

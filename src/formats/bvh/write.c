@@ -8,6 +8,7 @@
 #include "base/lines.h"
 #include "base/number.h"
 #include "formats/bvh/bvh.h"
+#include "formats/rows.h"
 #include "platform/filename.h"
 #include "runtime/kinematics.h"
 #include "runtime/math/transform.h"
@@ -44,6 +45,7 @@ typedef struct writer {
     int *columns;           /* the joints that have channels, in the file's order */
     int column_count;
     int depth;
+    bool is_too_far; /* a length was written that could not be read back */
 } writer;
 
 static const float STILL = 1e-5f;       /* of the size, or of a scale, weight or quaternion */
@@ -306,12 +308,14 @@ static void write_number(pf_text *out, double value, int digits, char after)
     pf_text_bytes(out, number.text, (size_t)number.length + 1);
 }
 
-static void write_vector(pf_text *out, pf_vec3 vector, char after)
+static void write_vector(writer *file, pf_vec3 vector, char after)
 {
     double step = pf_vec3_length(vector) * 1e-7; /* below this is the rounding of the rotation */
     for (int axis = 0; axis < 3; axis++) {
         float value = pf_vec3_get(vector, axis);
-        write_number(out, fabsf(value) < step ? 0 : value, LENGTH_DIGITS, axis < 2 ? ' ' : after);
+        file->is_too_far |= !(fabsf(value) <= PF_LARGEST_ROW_VALUE);
+        write_number(file->out, fabsf(value) < step ? 0 : value, LENGTH_DIGITS,
+                     axis < 2 ? ' ' : after);
     }
 }
 
@@ -320,7 +324,7 @@ static void open_block(writer *file, pf_vec3 offset)
     start_line(file, "{\n");
     file->depth++;
     start_line(file, "OFFSET ");
-    write_vector(file->out, offset, '\n');
+    write_vector(file, offset, '\n');
 }
 
 static void close_block(writer *file)
@@ -419,7 +423,7 @@ static void write_hierarchy(writer *file)
 }
 
 /* Each joint's angles are those nearest to its last, so they run on past 180 degrees. */
-static void write_row(const writer *file)
+static void write_row(writer *file)
 {
     if (file->added_root)
         pf_text_add(file->out, "0 0 0 0 0 0 ");
@@ -428,7 +432,7 @@ static void write_row(const writer *file)
         bvh_bone *bone = &file->bones[joint];
         double *angles = bone->angles;
         if (has_position(file, joint))
-            write_vector(file->out, bone->position, ' ');
+            write_vector(file, bone->position, ' ');
         pf_quat_to_angles(bone->rotation, bone->axes, angles, angles);
         for (int i = 2; i >= 0; i--)
             write_number(file->out, rint(angles[i] * (180 / M_PI) * ANGLE_STEPS) / ANGLE_STEPS,
@@ -436,7 +440,7 @@ static void write_row(const writer *file)
     }
 }
 
-static void write_motion(const writer *file)
+static void write_motion(writer *file)
 {
     pf_text_format(file->out, "MOTION\nFrames: %d\nFrame Time: ", file->job->frame_count);
     write_number(file->out, 1 / file->job->fps, FINE_DIGITS, '\n');
@@ -461,5 +465,7 @@ pf_status pf_bvh_write(const pf_export *job, pf_text *out, pf_error *error)
         write_motion(&file);
     }
     pf_shared_release(file.scratch);
+    if (file.is_too_far)
+        return pf_fail(error, PF_LIMIT, "a length is past the limit of 1e18; check the scales");
     return ready ? PF_OK : pf_fail_memory(error);
 }

@@ -109,15 +109,10 @@ static pf_status fill_scene(const pf_format *format, const pf_source *source, pf
     if ((is_character || source->options->nesting > 0) &&
         !pf_input_note_source(scene->character->arena, scene, PF_ROLE_CHARACTER))
         return pf_fail_memory(error);
-    if (!scene->character_path && is_character) {
-        scene->character_path = pf_filename_resolve(scene->arena, NULL, source->path);
-        if (!scene->character_path)
-            return pf_fail_memory(error);
-    }
-    status = pf_scene_prepare(scene, error);
-    if (status == PF_OK && format->read == pf_scene_file_read)
-        pf_scene_report_faults(scene, &source->options->reporter);
-    return status;
+    if (scene->character_path || !is_character)
+        return PF_OK;
+    scene->character_path = pf_filename_resolve(scene->arena, NULL, source->path);
+    return scene->character_path ? PF_OK : pf_fail_memory(error);
 }
 
 /* Takes the source's bytes, which are from malloc. */
@@ -138,7 +133,11 @@ static pf_status load_bytes(const pf_format *format, pf_source source, bool is_o
     bool started = loaded && pf_known_files_start(loaded, source.path,
                                                   is_on_disk ? source.bytes : NULL, source.size);
     pf_status status = started ? fill_scene(format, &source, loaded, error) : pf_fail_memory(error);
-    pf_shared_release(owner);
+    pf_shared_release(owner); /* so that preparing can have the file's memory */
+    if (status == PF_OK)
+        status = pf_scene_prepare(loaded, error);
+    if (status == PF_OK && format->read == pf_scene_file_read)
+        pf_scene_report_faults(loaded, &options.reporter);
     if (status != PF_OK) {
         pf_scene_destroy(loaded);
         return pf_fail_within(error, status, "%s", source.path);

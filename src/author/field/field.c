@@ -7,6 +7,7 @@
 #include "runtime/math/quat.h"
 
 #include <float.h>
+#include <string.h>
 
 /* A rotation this near to unit length is kept bit for bit. */
 static const float unit_allowance = 3e-7f;
@@ -231,15 +232,22 @@ static bool fit_coefficients(pf_field *field)
     int keys = field->layout.count, count = pf_key_table_sum_count(&field->table);
     if (keys <= PF_WEIGHT_TILE || count == 0 || count >= keys)
         return true;
-    double *values = pf_shared_create((size_t)(keys * pf_weighting_room(count)) * sizeof(double));
-    for (int channel = 0; values && channel < count; channel++)
-        write_channel(
-            &field->table, channel,
-            &values[(channel - channel % PF_WEIGHT_TILE) * keys + channel % PF_WEIGHT_TILE]);
-    bool is_fitted =
-        values && pf_weighting_fit_channels(&field->weighting, pf_arena_of(field), values, count);
+    pf_weighting *weighting = &field->weighting;
+    weighting->sum_count = count;
+    weighting->coefficients =
+        PF_NEW(pf_arena_of(field), double, weighting->term_count *pf_weighting_room(count));
+    size_t size = (size_t)keys * PF_WEIGHT_TILE * sizeof(double);
+    double *values = weighting->coefficients ? pf_shared_create(size) : NULL;
+    if (!values)
+        return false;
+    for (int first = 0; first < count; first += PF_WEIGHT_TILE) {
+        memset(values, 0, size);
+        for (int i = 0; i < pf_min_int(count - first, PF_WEIGHT_TILE); i++)
+            write_channel(&field->table, first + i, &values[i]);
+        pf_weighting_fit_channels(weighting, first, values);
+    }
     pf_shared_release(values);
-    return is_fitted;
+    return true;
 }
 
 static pf_status check_desc(const pf_field_desc *desc, pf_error *error)

@@ -10,9 +10,8 @@
 pf_status pf_weighting_fit(pf_weighting *weighting, pf_arena *owner, pf_layout layout,
                            pf_kernel kernel, bool extrapolate, pf_error *error);
 
-/* Adds the coefficients of `count` channels, whose values are given as [tile][key][channel in the
- * tile]. False if memory runs out. */
-bool pf_weighting_fit_channels(pf_weighting *weighting, pf_arena *owner, const double *values,
-                               int count);
+/* Fills the coefficients of the tile of channels that starts at `first`, whose values are given as
+ * [key][channel in the tile]. */
+void pf_weighting_fit_channels(pf_weighting *weighting, int first, const double *values);
 
 #endif

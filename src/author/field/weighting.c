@@ -14,13 +14,19 @@ enum {
     LAPACK_BLOCK = 64 /* columns of workspace that let LAPACK use its blocked routines */
 };
 
-/* One fit's system S, with `axis_count` of the principal axes in its polynomial. */
+/* The system S, with `axis_count` of the principal axes in its polynomial. It is built and inverted
+ * in the weighting's own memory, in rows of whole tiles, since a second copy would be megabytes. */
 typedef struct linear_system {
     const pf_layout_axes *axes;
-    int axis_count, size;
+    int axis_count, size, stride;
     double *matrix, *work;
     lapack_int *pivots;
 } linear_system;
+
+static double *row_of(const linear_system *system, int term)
+{
+    return &system->matrix[term * system->stride];
+}
 
 static double kernel_between(const pf_weighting *weighting, int a, int b)
 {
@@ -33,107 +39,139 @@ static double kernel_between(const pf_weighting *weighting, int a, int b)
     return weighting->kernel == PF_KERNEL_SMOOTH ? distance * sqrt(distance) : distance;
 }
 
-static void set_both(linear_system *system, int row, int column, double value)
-{
-    system->matrix[row * system->size + column] = value;
-    system->matrix[column * system->size + row] = value;
-}
-
-static void build_system(const pf_weighting *weighting, linear_system *system)
+/* The system is symmetric, so each row needs only its diagonal and what follows. */
+static void build_system(const pf_weighting *weighting, const linear_system *system)
 {
     int keys = weighting->key_count;
-    system->size = keys + 1 + system->axis_count;
-    memset(system->matrix, 0, (size_t)(system->size * system->size) * sizeof(double));
     for (int key = 0; key < keys; key++) {
-        for (int other = 0; other < key; other++)
-            set_both(system, key, other, kernel_between(weighting, key, other));
-        set_both(system, key, keys, 1);
-        for (int principal = 0; principal < system->axis_count; principal++) {
-            double along = 0;
+        double *row = row_of(system, key);
+        for (int other = key + 1; other < keys; other++)
+            row[other] = kernel_between(weighting, key, other);
+        row[keys] = 1;
+        for (int principal = 0; principal < system->axis_count; principal++)
             for (int axis = 0; axis < 3; axis++)
-                along += system->axes->directions[principal][axis] * weighting->markers[axis][key];
-            set_both(system, key, keys + 1 + principal, along);
-        }
+                row[keys + 1 + principal] +=
+                    system->axes->directions[principal][axis] * weighting->markers[axis][key];
     }
 }
 
-/* The system is symmetric but not definite. LAPACK leaves its inverse in one triangle. */
-static bool invert_system(linear_system *system)
+/* The system is not definite. LAPACK leaves its inverse in the same triangle. */
+static bool invert_system(const linear_system *system)
 {
     int size = system->size;
-    if (LAPACKE_dsytrf_work(LAPACK_COL_MAJOR, 'L', size, system->matrix, size, system->pivots,
-                            system->work, size * LAPACK_BLOCK) ||
-        LAPACKE_dsytri_work(LAPACK_COL_MAJOR, 'L', size, system->matrix, size, system->pivots,
-                            system->work))
+    if (LAPACKE_dsytrf_work(LAPACK_COL_MAJOR, 'L', size, system->matrix, system->stride,
+                            system->pivots, system->work, size * LAPACK_BLOCK) ||
+        LAPACKE_dsytri_work(LAPACK_COL_MAJOR, 'L', size, system->matrix, system->stride,
+                            system->pivots, system->work))
         return false;
-    for (int column = 0; column < size; column++)
-        for (int row = column + 1; row < size; row++)
-            system->matrix[row * size + column] = system->matrix[column * size + row];
+    for (int term = 0; term < size; term++)
+        for (int other = term + 1; other < size; other++)
+            row_of(system, other)[term] = row_of(system, term)[other];
     return true;
-}
-
-static void add_to_term(pf_weighting *weighting, int term, const double *values, double factor)
-{
-    for (int first = 0; first < weighting->key_count; first += PF_WEIGHT_TILE) {
-        double *row = pf_weighting_entry(weighting, term, first);
-        for (int key = 0; key < pf_min_int(weighting->key_count - first, PF_WEIGHT_TILE); key++)
-            row[key] += factor * values[first + key];
-    }
-}
-
-/* Weights are linear in the inverse, so mixing fits is adding shares of their inverses. */
-static void add_inverse(pf_weighting *weighting, const linear_system *system, double share)
-{
-    int first_linear = weighting->key_count + 1;
-    for (int term = 0; term < first_linear; term++)
-        add_to_term(weighting, term, &system->matrix[term * system->size], share);
-    for (int principal = 0; principal < system->axis_count; principal++)
-        for (int axis = 0; axis < 3; axis++)
-            add_to_term(weighting, first_linear + axis,
-                        &system->matrix[(first_linear + principal) * system->size],
-                        share * system->axes->directions[principal][axis]);
 }
 
 /* How far the polynomial with this many axes has faded in. */
 static double presence(const pf_layout_axes *axes, int axis_count)
 {
-    if (axis_count == 0)
-        return 1;
     if (axis_count > 3 || axes->spreads[0] == 0)
         return 0;
     double spread = axes->spreads[axis_count - 1] / axes->spreads[0];
     return pf_clamp_double((spread - fade_start) / (fade_end - fade_start), 0, 1);
 }
 
-static pf_status solve(pf_weighting *weighting, pf_arena *scratch, const pf_layout_axes *axes,
-                       pf_error *error)
+static void subtract(double *row, const double *other, int count, double factor)
 {
-    int most = weighting->key_count + PF_POLYNOMIAL_TERMS;
-    linear_system system = {.axes = axes,
-                            .matrix = PF_NEW(scratch, double, most *most),
-                            .work = PF_NEW(scratch, double, most *LAPACK_BLOCK),
-                            .pivots = PF_NEW(scratch, lapack_int, most)};
+    for (int i = 0; i < count; i++)
+        row[i] -= factor * other[i];
+}
+
+/* Weights are linear in the inverse, so mixing fits is mixing their inverses. With u for the last
+ * row of one, taking away u u' / u[last] leaves the inverse of the system without that axis. */
+static void fade_axes(const linear_system *system)
+{
+    int size = system->size, first_linear = size - system->axis_count;
+    double *unmixed = system->work; /* the axes' rows, in the fit that has `axis` as its last */
+    for (int axis = 0; axis < system->axis_count; axis++)
+        memcpy(&unmixed[axis * size], row_of(system, first_linear + axis),
+               (size_t)size * sizeof *unmixed);
+    for (int axis = system->axis_count - 1; axis >= 0; axis--) {
+        const double *u = &unmixed[axis * size];
+        double absence = 1 - presence(system->axes, axis + 1);
+        int last = first_linear + axis;
+        if (absence == 0)
+            return;
+        for (int term = 0; term <= last; term++)
+            subtract(row_of(system, term), u, last, absence * u[term] / u[last]);
+        for (int lower = 0; lower < axis; lower++)
+            subtract(&unmixed[lower * size], u, last, u[first_linear + lower] / u[last]);
+    }
+}
+
+/* From the principal axes to x, y and z. */
+static void turn_axes(const linear_system *system, int keys)
+{
+    for (int key = 0; system->axis_count > 0 && key < keys; key++) {
+        double turned[3] = {0};
+        for (int principal = 0; principal < system->axis_count; principal++)
+            for (int axis = 0; axis < 3; axis++)
+                turned[axis] += system->axes->directions[principal][axis] *
+                                row_of(system, keys + 1 + principal)[key];
+        for (int axis = 0; axis < 3; axis++)
+            row_of(system, keys + 1 + axis)[key] = turned[axis];
+    }
+}
+
+/* From [term][tile] to [tile][term], with zeros after the last key. What a place needs may have
+ * been swapped away already, and is then found by following it. */
+static void arrange_in_tiles(const linear_system *system, int keys, int terms)
+{
+    typedef struct tile {
+        double keys[PF_WEIGHT_TILE];
+    } tile;
+    tile *all = (tile *)system->matrix;
+    int tiles = system->stride / PF_WEIGHT_TILE;
+    for (int term = 0; term < terms; term++)
+        memset(row_of(system, term) + keys, 0, (size_t)(system->stride - keys) * sizeof(double));
+    for (int to = 0; tiles > 1 && to < tiles * terms; to++) {
+        int from = to;
+        do
+            from = from % terms * tiles + from / terms;
+        while (from < to);
+        tile displaced = all[to];
+        all[to] = all[from];
+        all[from] = displaced;
+    }
+}
+
+static pf_status solve(pf_weighting *weighting, pf_arena *owner, pf_arena *scratch,
+                       const pf_layout_axes *axes, pf_error *error)
+{
+    linear_system system = {.axes = axes};
+    while (presence(axes, system.axis_count + 1) > 0)
+        system.axis_count++;
+    system.size = weighting->key_count + 1 + system.axis_count;
+    system.stride = pf_weighting_room(system.size);
+    system.matrix = PF_NEW(owner, double, weighting->term_count *system.stride);
+    system.work = PF_NEW(scratch, double, system.size *LAPACK_BLOCK);
+    system.pivots = PF_NEW(scratch, lapack_int, system.size);
     if (!system.matrix || !system.work || !system.pivots)
         return pf_fail_memory(error);
-    for (; system.axis_count <= 3; system.axis_count++) {
-        double share = presence(axes, system.axis_count) - presence(axes, system.axis_count + 1);
-        if (share <= 0)
-            continue;
-        build_system(weighting, &system);
-        if (!invert_system(&system))
-            return pf_fail(error, PF_INVALID, "the markers are too close together to blend");
-        add_inverse(weighting, &system, share);
-    }
+    build_system(weighting, &system);
+    if (!invert_system(&system))
+        return pf_fail(error, PF_INVALID, "the markers are too close together to blend");
+    fade_axes(&system);
+    turn_axes(&system, weighting->key_count);
+    arrange_in_tiles(&system, weighting->key_count, weighting->term_count);
+    weighting->inverse = system.matrix;
     return PF_OK;
 }
 
 static bool place_markers(pf_weighting *weighting, pf_arena *owner, pf_layout layout)
 {
     int room = pf_weighting_room(layout.count);
-    double *memory = PF_NEW(owner, double, (3 + weighting->term_count) * room);
+    double *memory = PF_NEW(owner, double, 3 * room);
     if (!memory)
         return false;
-    weighting->inverse = memory + 3 * room;
     weighting->diameter = layout.count > 1 ? pf_layout_measure(layout).diameter : 1;
     pf_layout_centre(layout, weighting->centre);
     for (int axis = 0; axis < 3; axis++) {
@@ -162,7 +200,7 @@ pf_status pf_weighting_fit(pf_weighting *weighting, pf_arena *owner, pf_layout l
     pf_layout_axes axes = {0};
     pf_status status = extrapolate ? pf_layout_find_axes(layout, &axes, error) : PF_OK;
     if (status == PF_OK)
-        status = solve(weighting, scratch, &axes, error);
+        status = solve(weighting, owner, scratch, &axes, error);
     pf_shared_release(scratch);
     return status;
 }
@@ -182,19 +220,12 @@ static void fit_term(const pf_weighting *weighting, int term, const double *valu
     memcpy(to, sums, sizeof sums);
 }
 
-bool pf_weighting_fit_channels(pf_weighting *weighting, pf_arena *owner, const double *values,
-                               int count)
+void pf_weighting_fit_channels(pf_weighting *weighting, int first, const double *values)
 {
-    weighting->coefficients =
-        PF_NEW(owner, double, weighting->term_count *pf_weighting_room(count));
-    if (!weighting->coefficients)
-        return false;
-    weighting->sum_count = count;
-    for (int channel = 0; channel < count; channel += PF_WEIGHT_TILE / 2) {
-        int in_tile = channel % PF_WEIGHT_TILE;
+    int count = pf_min_int(weighting->sum_count - first, PF_WEIGHT_TILE);
+    for (int in_tile = 0; in_tile < count; in_tile += PF_WEIGHT_TILE / 2)
         for (int term = 0; term < weighting->term_count; term++)
-            fit_term(weighting, term, &values[(channel - in_tile) * weighting->key_count + in_tile],
-                     &weighting->coefficients[pf_weighting_index(weighting, term, channel)]);
-    }
-    return true;
+            fit_term(
+                weighting, term, &values[in_tile],
+                &weighting->coefficients[pf_weighting_index(weighting, term, first + in_tile)]);
 }

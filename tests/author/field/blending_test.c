@@ -169,6 +169,21 @@ TEST(a_short_axis_fades_into_the_extrapolation)
     }
 }
 
+/* The blend is linear in its fits, so each axis's share can be read off a linear channel. */
+TEST(two_short_axes_fade_in_by_their_own_shares)
+{
+    pf_vec3 corners[8];
+    for (int i = 0; i < 8; i++)
+        corners[i] = pf_box_corner((pf_box){{-1, -0.35f, -0.25f}, {1, 0.35f, 0.25f}}, i);
+    keys *box = keys_at(3, 8, corners);
+    for (int key = 0; key < 8; key++)
+        box->poses[key].translation = corners[key];
+    pf_vec3 ball = {2, 3, -4}, level = sample(box, ball).translation;
+    box->desc.extrapolate = true;
+    assert_vec3_near(sample(box, ball).translation, 2, pf_lerp(level.y, 3, 0.75f),
+                     pf_lerp(level.z, -4, 0.25f), 1e-5);
+}
+
 static keys *scattered(int variant)
 {
     const pf_vec3 markers[] = {{0, 0, 0}, {1, 0.25f, 0}, {0.5f, 1, 0.125f}, {-1, 0.5f, 0.75f}};
@@ -334,6 +349,7 @@ int main(void)
         cmocka_unit_test(flat_layouts_are_exact_at_markers_without_large_weights),
         cmocka_unit_test(values_on_a_line_are_the_known_ones),
         cmocka_unit_test(a_short_axis_fades_into_the_extrapolation),
+        cmocka_unit_test(two_short_axes_fade_in_by_their_own_shares),
         cmocka_unit_test(order_and_quaternion_sign_do_not_matter),
         cmocka_unit_test(scaling_or_moving_the_layout_does_not_matter),
         cmocka_unit_test(close_markers_are_refused_by_name),

@@ -32,7 +32,7 @@ static bool make_bones(pf_body *body, const pf_character *character)
     return bones && pf_bones_create(body->memory, &character->skeleton, bones);
 }
 
-static bool make_coarse_shapes(pf_body *body, const pf_character *character)
+static bool make_shapes(pf_body *body, const pf_character *character)
 {
     int count = character->shape_count;
     body->mesh_count = count * PF_COUNT(shape_steps);
@@ -40,8 +40,8 @@ static bool make_coarse_shapes(pf_body *body, const pf_character *character)
     body->meshes = meshes;
     for (int i = 0; meshes && i < body->mesh_count; i++) {
         meshes[i] = character->meshes[i % count];
-        if (i >= count && !pf_shape_mesh(&character->shapes[i % count], shape_steps[i / count],
-                                         body->memory, &meshes[i]))
+        if (!pf_shape_mesh(&character->shapes[i % count], shape_steps[i / count], body->memory,
+                           &meshes[i]))
             return false;
     }
     return meshes != NULL;
@@ -56,7 +56,7 @@ static bool take_character(pf_body *body, const pf_character *character)
     body->mesh_count = character->mesh_count;
     body->meshes = character->meshes;
     if (!body->model || (pf_drawn_as_bones(character) && !make_bones(body, character)) ||
-        (character->shape_count > 0 && !make_coarse_shapes(body, character)))
+        (character->shape_count > 0 && !make_shapes(body, character)))
         return false;
     body->character = character;
     return true;

@@ -1,6 +1,7 @@
 #include "author/compile/flatten.h"
 
 #include "author/rig/deform.h"
+#include "author/rig/shapes.h"
 #include "runtime/kinematics.h"
 #include "runtime/math/transform.h"
 
@@ -67,10 +68,13 @@ static bool place_meshes(const pf_pose *pose, const pf_mat4 *model, float scale,
     pf_mat4 upright =
         pf_transform_to_mat4((pf_transform){{0, 0, 0}, character->to_y_up, {1, 1, 1}});
     for (int m = 0; index && flat->positions && m < character->mesh_count; m++) {
-        const pf_mesh *mesh = &character->meshes[m];
         struct pf_flat_part *part = &flat->parts[m];
         if (!part->points)
             continue;
+        const pf_mesh *mesh = pf_mesh_made(&character->meshes[m], owner);
+        if (!mesh)
+            return false;
+        part->indices = mesh->indices;
         pf_vec3 *posed = PF_NEW(owner, pf_vec3, mesh->vertex_count);
         part->normals = mesh->normals ? PF_NEW(owner, pf_vec3, mesh->vertex_count) : NULL;
         if (!posed || (mesh->normals && !part->normals))

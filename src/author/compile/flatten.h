@@ -11,10 +11,11 @@ typedef struct pf_flat_mesh {
     pf_vec3 *positions;
     uint32_t *indices; /* of points, mesh after mesh; counter-clockwise from the front */
     struct pf_flat_part {
-        const uint32_t *points; /* for each vertex; NULL if the mesh is hidden or has no faces */
-        pf_vec3 *normals;       /* for each vertex; or NULL */
-        bool is_mirrored;       /* so its triangles' last two corners have changed places */
-    } * parts;                  /* for each mesh */
+        const uint32_t *points;  /* for each vertex; NULL if the mesh is hidden or has no faces */
+        const uint32_t *indices; /* the mesh's own */
+        pf_vec3 *normals;        /* for each vertex; or NULL */
+        bool is_mirrored;        /* so its triangles' last two corners have changed places */
+    } * parts;                   /* for each mesh */
 } pf_flat_mesh;
 
 /* False if memory runs out. */
@@ -28,7 +29,7 @@ pf_box pf_flat_bounds(const pf_flat_mesh *flat);
 static inline uint32_t pf_flat_vertex(const pf_flat_mesh *flat, int mesh, int corner)
 {
     int turn = flat->parts[mesh].is_mirrored ? (corner % 3 == 1) - (corner % 3 == 2) : 0;
-    return flat->character->meshes[mesh].indices[corner + turn];
+    return flat->parts[mesh].indices[corner + turn];
 }
 
 #endif

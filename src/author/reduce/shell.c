@@ -1,5 +1,6 @@
 #include "author/reduce/shell.h"
 
+#include "author/rig/shapes.h"
 #include "base/array.h"
 #include "runtime/kinematics.h"
 #include "runtime/math/transform.h"
@@ -256,9 +257,10 @@ static bool measure_character(pf_shell *shell)
     }
     for (int i = 0; i < character->mesh_count; i++) {
         const pf_mesh *mesh = &character->meshes[i];
+        pf_vec3 room[PF_SHAPE_VERTICES];
+        const pf_vec3 *positions = pf_mesh_positions(mesh, room);
         for (int vertex = 0; vertex < mesh->vertex_count; vertex++)
-            enclose_vertex(shell, mesh, vertex,
-                           (pf_box){mesh->positions[vertex], mesh->positions[vertex]});
+            enclose_vertex(shell, mesh, vertex, (pf_box){positions[vertex], positions[vertex]});
     }
     finish_joints(shell);
     return true;

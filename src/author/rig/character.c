@@ -40,8 +40,7 @@ static bool mesh_shapes(pf_character *character)
         pf_mesh *mesh = &character->meshes[i];
         *mesh = (pf_mesh){.joint = shape->joint, .skin = -1};
         mesh->material = shape_material(character, shape);
-        if (!pf_shape_mesh(shape, PF_SHAPE_STEPS, character->arena, mesh))
-            return false;
+        pf_shape_count(shape, mesh);
     }
     return true;
 }

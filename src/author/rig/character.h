@@ -49,6 +49,8 @@ typedef struct pf_mesh {
     int target_count;
     const pf_morph_target *targets;
     const struct pf_joint_boxes *boxes; /* derived, for a heavy character's triangles; or NULL */
+    /* If set, the mesh has its counts but no arrays until something makes them (shapes.h). */
+    const struct pf_shape *shape;
 } pf_mesh;
 
 /* Each fills the box from -0.5 to 0.5 before its transform, and stands along Y. */

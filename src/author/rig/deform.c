@@ -1,6 +1,7 @@
 #include "author/rig/deform.h"
 
 #include "author/rig/joint_boxes.h"
+#include "author/rig/shapes.h"
 #include "base/array.h"
 #include "runtime/math/transform.h"
 
@@ -20,6 +21,7 @@ typedef struct affine {
 /* Skinning matrices are made when first used; in a larger skin, joints share slots. */
 typedef struct deformer {
     const pf_mesh *mesh;
+    const pf_vec3 *positions;
     const pf_skin *skin; /* NULL for a rigid mesh */
     const pf_mat4 *model;
     const float *morph_weights;
@@ -68,6 +70,7 @@ static void deformer_init(deformer *job, const pf_character *character, const pf
                           const pf_pose *pose, const pf_mat4 *model)
 {
     job->mesh = mesh;
+    job->positions = mesh->positions;
     job->skin = mesh->skin >= 0 ? &character->skins[mesh->skin] : NULL;
     job->model = model;
     job->morph_weights = pf_mesh_weights(character, mesh, pose);
@@ -157,7 +160,7 @@ static const pf_vec3 *morph(const deformer *job, bool of_normals, int first, int
                             pf_vec3 *room)
 {
     const pf_mesh *mesh = job->mesh;
-    const pf_vec3 *result = (of_normals ? mesh->normals : mesh->positions) + first;
+    const pf_vec3 *result = (of_normals ? mesh->normals : job->positions) + first;
     uint32_t start = (uint32_t)first, end = start + (uint32_t)count;
     for (int t = 0; t < mesh->target_count; t++) {
         const pf_morph_target *target = &mesh->targets[t];
@@ -204,6 +207,7 @@ void pf_mesh_deform(const pf_character *character, const pf_mesh *mesh, const pf
 {
     deformer job;
     deformer_init(&job, character, mesh, pose, model);
+    job.positions = pf_mesh_positions(mesh, positions);
     deform_run(&job, 0, mesh->vertex_count, positions, mesh->normals ? normals : NULL);
 }
 
@@ -247,6 +251,8 @@ static pf_box include_outer_runs(deformer *job, pf_box *runs, int run_count)
 pf_box pf_mesh_bounds(const pf_character *character, const pf_mesh *mesh, const pf_pose *pose,
                       const pf_mat4 *model)
 {
+    if (mesh->shape)
+        return pf_shape_bounds(mesh->shape, &model[mesh->joint]);
     deformer job;
     deformer_init(&job, character, mesh, pose, model);
     int run_count = mesh->vertex_count ? (mesh->vertex_count - 1) / PF_RUN_VERTICES + 1 : 0;

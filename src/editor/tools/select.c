@@ -2,6 +2,7 @@
 #include "editor/tools/tools.h"
 
 #include "author/rig/deform.h"
+#include "author/rig/shapes.h"
 #include "session/line.h"
 
 #include <stdlib.h>
@@ -21,18 +22,19 @@ static void hit_mesh(const pf_scene *scene, const pf_pose *pose, const pf_mat4 *
     const pf_mesh *mesh = &scene->character->meshes[index];
     if (mesh->index_count == 0 || pf_scene_mesh_is_hidden(scene, mesh))
         return;
-    pf_vec3 *positions = malloc((size_t)mesh->vertex_count * sizeof *positions);
-    if (!positions)
-        return;
-    pf_mesh_deform(scene->character, mesh, pose, model, positions, NULL);
-    for (int i = 0; i + 2 < mesh->index_count; i += 3) {
+    pf_arena *scratch = pf_arena_create();
+    mesh = scratch ? pf_mesh_made(mesh, scratch) : NULL;
+    pf_vec3 *positions = mesh ? PF_NEW(scratch, pf_vec3, mesh->vertex_count) : NULL;
+    if (positions)
+        pf_mesh_deform(scene->character, mesh, pose, model, positions, NULL);
+    for (int i = 0; positions && i + 2 < mesh->index_count; i += 3) {
         const uint32_t *corners = mesh->indices + i;
         surface_hit hit = {.mesh = index, .corners = {corners[0], corners[1], corners[2]}};
         hit.distance = pf_ray_hit_triangle(ray, positions, corners, hit.shares);
         if (hit.distance < nearest->distance)
             *nearest = hit;
     }
-    free(positions);
+    pf_shared_release(scratch);
 }
 
 static size_t influence_at(const pf_mesh *mesh, const surface_hit *hit, int slot)

@@ -2,6 +2,7 @@
  * materials, its skin and its blend shapes. */
 #include "formats/fbx/writer.h"
 
+#include "author/rig/shapes.h"
 #include "runtime/kinematics.h"
 
 typedef struct joint_facts {
@@ -485,7 +486,8 @@ static void choose_meshes(character_writer *job)
             continue;
         const pf_mesh **grown = pf_arena_grow(job->writer->scratch, facts->meshes,
                                               facts->mesh_count, sizeof(const pf_mesh *));
-        if (!pf_fbx_have(job->writer, grown))
+        mesh = pf_mesh_made(mesh, job->writer->scratch);
+        if (!pf_fbx_have(job->writer, grown && mesh))
             return;
         facts->meshes = grown;
         grown[facts->mesh_count++] = mesh;

@@ -3,6 +3,7 @@
 #include "formats/gltf/writer.h"
 
 #include "author/rig/morph.h"
+#include "author/rig/shapes.h"
 #include "runtime/math/transform.h"
 
 #include <stdlib.h>
@@ -301,8 +302,12 @@ static void write_mesh(tree_writer *job, const pf_mesh *const *parts, int count)
     const pf_joint *joint = &job->skeleton->joints[use.joint];
     pf_json_writer *json = pf_gltf_begin_item(builder, PF_GLTF_MESHES);
     pf_json_begin(json, "primitives", '[');
-    for (int i = 0; i < count; i++)
-        write_primitive(job->writer, parts[i], json);
+    for (int i = 0; i < count; i++) {
+        const pf_mesh *made = pf_mesh_made(parts[i], builder->scratch);
+        builder->out_of_memory |= !made;
+        if (made)
+            write_primitive(job->writer, made, json);
+    }
     pf_json_end(json, ']');
     pf_json_put_string(json, "name", joint->name);
     put_weights(joint, json);

@@ -1,6 +1,8 @@
 /* Mesh and curve prims, with their skinning and blend shapes. */
 #include "formats/usda/usda.h"
 
+#include "author/rig/shapes.h"
+
 #define INDENT "        "
 #define FOR_EACH_VERTEX "(interpolation = \"vertex\")\n"
 
@@ -170,9 +172,11 @@ static void write_blend_shapes(const pf_usda *usda, const pf_mesh *mesh, int ind
     }
 }
 
-void pf_usda_write_mesh(const pf_usda *usda, int index)
+bool pf_usda_write_mesh(const pf_usda *usda, int index)
 {
-    const pf_mesh *mesh = &usda->character->meshes[index];
+    const pf_mesh *mesh = pf_mesh_made(&usda->character->meshes[index], usda->scratch);
+    if (!mesh)
+        return false;
     pf_text *out = usda->out;
     pf_text_format(out,
                    "\n    def %s \"%s_%d\" (prepend apiSchemas = [\"SkelBindingAPI\"%s])\n    {\n",
@@ -194,4 +198,5 @@ void pf_usda_write_mesh(const pf_usda *usda, int index)
     if (mesh->target_count)
         write_blend_shapes(usda, mesh, index);
     pf_text_add(out, "    }\n");
+    return true;
 }

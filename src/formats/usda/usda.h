@@ -39,7 +39,7 @@ bool pf_usda_bind(pf_usda *usda);
 
 void pf_usda_write_skeleton(const pf_usda *usda, int index);
 bool pf_usda_write_animation(const pf_usda *usda);
-void pf_usda_write_mesh(const pf_usda *usda, int index);
+bool pf_usda_write_mesh(const pf_usda *usda, int index);
 enum {
     PF_USDA_MAP_COUNT = PF_MAP_EMISSION + 1 /* a toon's are not written */
 };

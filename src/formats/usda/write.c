@@ -70,8 +70,8 @@ static pf_status write_all(pf_usda *usda, pf_error *error)
     if (!pf_usda_write_animation(usda))
         return pf_fail_memory(error);
     for (int i = 0; i < usda->character->mesh_count; i++)
-        if (is_drawn(usda->job->scene, &usda->character->meshes[i]))
-            pf_usda_write_mesh(usda, i);
+        if (is_drawn(usda->job->scene, &usda->character->meshes[i]) && !pf_usda_write_mesh(usda, i))
+            return pf_fail_memory(error);
     if (usda->character->material_count && !pf_usda_write_materials(usda))
         return pf_fail_memory(error);
     pf_text_add(usda->out, "}\n");

@@ -1,6 +1,7 @@
 #include "support/check.h"
 
-#include "author/rig/character.h"
+#include "author/rig/deform.h"
+#include "author/rig/shapes.h"
 #include "base/arena.h"
 #include "base/array.h"
 #include "runtime/math/transform.h"
@@ -23,6 +24,11 @@ static pf_character *one_shape(pf_shape_kind kind, pf_vec3 size)
     return character_of(&(pf_shape){kind, .place = {.rotation = PF_QUAT_IDENTITY, size}}, 1);
 }
 
+static const pf_mesh *first_mesh(const pf_character *character)
+{
+    return pf_mesh_made(character->meshes, character->arena);
+}
+
 /* By the divergence theorem, so it is right only for a closed mesh that faces out. */
 static double volume(const pf_mesh *mesh)
 {
@@ -43,7 +49,7 @@ TEST(each_shape_fills_its_box_and_has_its_volume)
         pf_character *character = one_shape(kind, (pf_vec3){2, 4, 3});
         assert_vec3_near(character->rest_bounds.min, -1, -2, -1.5f, 1e-5);
         assert_vec3_near(character->rest_bounds.max, 1, 2, 1.5f, 1e-5);
-        assert_near(volume(&character->meshes[0]) / volumes[kind], 0.99, 0.01);
+        assert_near(volume(first_mesh(character)) / volumes[kind], 0.99, 0.01);
         pf_shared_release(character);
     }
 }
@@ -52,7 +58,7 @@ TEST(normals_agree_with_their_triangles_even_when_mirrored)
 {
     for (pf_shape_kind kind = 0; kind < PF_SHAPE_KIND_COUNT; kind++) {
         pf_character *character = one_shape(kind, (pf_vec3){1, -3, 2});
-        const pf_mesh *mesh = &character->meshes[0];
+        const pf_mesh *mesh = first_mesh(character);
         for (int i = 0; i < mesh->index_count; i++) {
             const uint32_t *corners = mesh->indices + i - i % 3;
             pf_vec3 first = mesh->positions[corners[0]];
@@ -68,12 +74,46 @@ TEST(normals_agree_with_their_triangles_even_when_mirrored)
 TEST(an_ellipsoid_has_the_normals_of_its_equation)
 {
     pf_character *character = one_shape(PF_SHAPE_SPHERE, (pf_vec3){2, 8, 4});
-    const pf_mesh *mesh = &character->meshes[0];
+    const pf_mesh *mesh = first_mesh(character);
     for (int i = 0; i < mesh->vertex_count; i++) {
         pf_vec3 gradient = pf_vec3_mul(mesh->positions[i], (pf_vec3){1, 1 / 16.f, 1 / 4.f});
         assert_same_point(mesh->normals[i], pf_vec3_normalize(gradient), 1e-5);
     }
     assert_near(character->reach[0], 4, 1e-5);
+    pf_shared_release(character);
+}
+
+TEST(a_shape_is_counted_and_posed_as_its_mesh_is)
+{
+    pf_transform place = {{1, -2, 3}, pf_quat_from_axis_angle((pf_vec3){1, 2, 3}, 1), {2, -4, 3}};
+    pf_mat4 model = pf_transform_to_mat4(place);
+    for (pf_shape_kind kind = 0; kind < PF_SHAPE_KIND_COUNT; kind++) {
+        pf_character *character = character_of(&(pf_shape){kind, .place = place}, 1);
+        const pf_mesh *counted = character->meshes, *made = first_mesh(character);
+        const pf_pose *rest = character->skeleton.rest;
+        assert_int_equal(counted->vertex_count, made->vertex_count);
+        assert_int_equal(counted->index_count, made->index_count);
+        assert_in_range(made->vertex_count, 1, PF_SHAPE_VERTICES);
+        pf_vec3 posed[PF_SHAPE_VERTICES];
+        pf_box box = pf_box_empty(), bounds = pf_mesh_bounds(character, counted, rest, &model);
+        pf_mesh_deform(character, counted, rest, &model, posed, NULL);
+        for (int i = 0; i < made->vertex_count; i++) {
+            assert_same_point(posed[i], pf_mat4_point(&model, made->positions[i]), 1e-5);
+            box = pf_box_include(box, posed[i]);
+        }
+        assert_same_point(bounds.min, box.min, 0);
+        assert_same_point(bounds.max, box.max, 0);
+        pf_shared_release(character);
+    }
+}
+
+TEST(a_character_holds_no_vertices_for_its_shapes)
+{
+    pf_shape shapes[100];
+    for (int i = 0; i < PF_COUNT(shapes); i++)
+        shapes[i] = (pf_shape){.place = {.rotation = PF_QUAT_IDENTITY, {1, 2, (float)i + 1}}};
+    pf_character *character = character_of(shapes, PF_COUNT(shapes));
+    assert_in_range(pf_shared_weight(character, NULL), 1, 1024 * PF_COUNT(shapes));
     pf_shared_release(character);
 }
 
@@ -103,6 +143,8 @@ int main(void)
         cmocka_unit_test(each_shape_fills_its_box_and_has_its_volume),
         cmocka_unit_test(normals_agree_with_their_triangles_even_when_mirrored),
         cmocka_unit_test(an_ellipsoid_has_the_normals_of_its_equation),
+        cmocka_unit_test(a_shape_is_counted_and_posed_as_its_mesh_is),
+        cmocka_unit_test(a_character_holds_no_vertices_for_its_shapes),
         cmocka_unit_test(shapes_of_one_colour_share_a_linear_material),
         cmocka_unit_test(an_empty_character_has_size_one),
     };

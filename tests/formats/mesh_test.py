@@ -116,6 +116,14 @@ class ObjTest(MeshTest):
             self.assertEqual(self.rows("mtllib"), [["out_2.mtl"]])
         self.assertEqual((self.folder / "out.mtl").read_text(), "newmtl shared_by_other_scans\n")
 
+    def test_only_some_faces_may_have_texture_coordinates(self):
+        faces = "f 1 2 3\nf 1/1 2/1\nf 4 5 6\nf 6/2 7/2 8/2\nf 1 3 5\n"
+        self.convert("a.obj", obj_text(BOX, []) + "vt 0.25 0.25\nvt 0.5 0.75\n" + faces)
+        uvs = self.rows("vt")
+        given = [[uvs[int(corner.split("/")[1]) - 1] == ["0.5", "0.75"] for corner in face] for face in self.rows("f")]
+        self.assertEqual(given, [[has] * 3 for has in (False, False, True, False)])
+        self.assertNotIn(["0.25", "0.25"], uvs)
+
     def test_faults_are_named_with_their_line(self):
         text = obj_text(BOX, QUADS)
         for contents, cause in ((text + "f 1 2 9\n", "line 15: a face has vertex 9, but there are only 8"),
@@ -144,6 +152,24 @@ class PlyTest(MeshTest):
             for variant in (contents, (head + b"end_header\n").replace(b"\n", b"\r\n") + body):
                 self.assert_box("box.ply", variant)
                 self.assertEqual(self.rows("v")[0][3:], ["1", "0.2", "0"])
+
+    def test_every_type_of_number_is_read_in_either_byte_order(self):
+        ends = {"char": ("b", -100), "uchar": ("B", 200), "short": ("h", -30000), "ushort": ("H", 60000),
+                "int": ("i", -70000), "uint": ("I", 3 << 30), "float": ("f", -0.375), "double": ("d", 0.625)}
+        for type, (code, end) in ends.items():
+            rows = [(end, 0, 1), (0, end, 1), (1, 0, end)]
+            for kind in ("binary_little_endian", "binary_big_endian"):
+                points, _ = self.convert("a.ply", ply(kind, [(type, code, axis) for axis in "xyz"], rows, [[0, 1, 2]]))
+                np.testing.assert_allclose(points, rows, rtol=1e-6)
+
+    def test_triangles_keep_their_colours_and_get_normals(self):
+        corners = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 1, 0)]
+        vertex = [*XYZ, *(("uchar", "B", name) for name in ("red", "green", "blue"))]
+        rows = [(*corner, 51 * i, 0, 255) for i, corner in enumerate(corners)]
+        _, faces = self.convert("a.ply", ply("ascii", vertex, rows, [[0, 1, 2], [0, 1], [2, 1, 3]]))
+        np.testing.assert_array_equal(faces, [[0, 1, 2], [2, 1, 3]])
+        np.testing.assert_allclose(np.array(self.rows("v"), float)[:, 3], [0, 0.2, 0.4, 0.6], atol=1e-3)
+        self.assertEqual({tuple(row) for row in self.rows("vn")}, {("0", "0", "1")})
 
     def test_strips_alternate_their_winding(self):
         contents = ply("ascii", XYZ, BOX.tolist(), [[0, 1, 2, 3, 6, 7, 4, 5, 0, 1, -1, 0, 2, 4, 6, -1, 1, 5, 3, 7]])
@@ -183,6 +209,13 @@ class StlTest(MeshTest):
         self.write("far.stl", stl_bytes(BOX * 3e17, TRIANGLES))
         self.assertIn("past the limit of 1e18", self.posefield("convert", "far.stl", "-o", "far.bvh", status=1).stderr)
         self.assertFalse((self.folder / "far.bvh").exists())
+
+    def test_many_loose_triangles_are_joined_only_where_they_meet(self):
+        loose = np.random.default_rng(1).permutation(3 * 600).reshape(600, 3).astype(float)
+        triangles = np.tile(np.arange(600).reshape(200, 3), (2, 1))
+        points, faces = self.convert("a.stl", stl_bytes(loose, triangles))
+        np.testing.assert_array_equal(points, loose)
+        np.testing.assert_array_equal(faces, triangles)
 
     def test_a_file_cut_short_is_refused(self):
         self.assertIn("counts 12 triangles but holds 11", self.refusal("a.stl", stl_bytes(BOX, TRIANGLES)[:-9]))

@@ -15,21 +15,15 @@ enum {
 
 static bool weld(pf_posed_patches *patches, pf_arena *owner, const pf_soup *mesh)
 {
-    int *numbers = patches->welded_of = PF_NEW(owner, int, mesh->vertex_count);
-    int count = numbers ? pf_weld(mesh->positions, mesh->vertex_count, 0, numbers) : -1;
-    if (count < 0)
+    int count = mesh->vertex_count, corners = 3 * mesh->triangle_count;
+    int *numbers = patches->welded_of = PF_NEW(owner, int, count);
+    pf_vec3 *positions = pf_arena_copy(owner, mesh->positions, (size_t)count, sizeof *positions);
+    uint32_t *indices = pf_arena_copy(owner, mesh->indices, (size_t)corners, sizeof *indices);
+    if (!numbers || !positions || !indices ||
+        (count = pf_weld(positions, count, 0, numbers, indices, corners)) < 0)
         return false;
-    pf_vec3 *positions = PF_NEW(owner, pf_vec3, count);
-    uint32_t *indices = PF_NEW(owner, uint32_t, 3 * mesh->triangle_count);
-    patches->patch_of = PF_NEW(owner, int, count);
-    if (!positions || !indices || !patches->patch_of)
-        return false;
-    for (int i = 0; i < mesh->vertex_count; i++)
-        positions[numbers[i]] = mesh->positions[i];
-    for (int i = 0; i < 3 * mesh->triangle_count; i++)
-        indices[i] = (uint32_t)numbers[mesh->indices[i]];
     patches->welded = (pf_soup){count, mesh->triangle_count, positions, indices};
-    return true;
+    return (patches->patch_of = PF_NEW(owner, int, count));
 }
 
 /* Each piece gets a patch however small it is, so crumbs are thinned out until few enough remain.

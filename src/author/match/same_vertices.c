@@ -94,7 +94,10 @@ bool pf_find_same_vertices(const pf_soup *first, const pf_soup *other, pf_arena 
         return true;
     int *welded = PF_NEW(scratch, int, first->vertex_count);
     uint32_t *seen = PF_NEW(scratch, uint32_t, first->vertex_count);
-    if (!welded || !seen || pf_weld(first->positions, first->vertex_count, 0, welded) < 0 ||
+    pf_vec3 *places =
+        pf_arena_copy(scratch, first->positions, (size_t)first->vertex_count, sizeof *places);
+    if (!welded || !seen || !places ||
+        pf_weld(places, first->vertex_count, 0, welded, NULL, 0) < 0 ||
         (by_vertex && !keeps_edges(first, other, scratch, &by_vertex)))
         return false;
     double by_vertices = by_vertex ? parted_share(first, welded, other, first->indices, seen) : 1;

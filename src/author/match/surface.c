@@ -137,13 +137,11 @@ static bool make_vertex_level(pf_arena *owner, const pf_soup *mesh, pf_surface *
 {
     splitter s = {0};
     int *numbers = split_mesh(surface, mesh, &s) ? PF_NEW(owner, int, s.points.count) : NULL;
-    int count = numbers ? pf_weld(s.points.items, s.points.count, WELD, numbers) : -1;
+    int count = numbers ? pf_weld(s.points.items, s.points.count, WELD, numbers, s.indices.items,
+                                  s.indices.count)
+                        : -1;
     bool ok = count >= 0;
     if (ok) {
-        for (int i = 0; i < s.points.count; i++)
-            s.points.items[numbers[i]] = s.points.items[i];
-        for (int c = 0; c < s.indices.count; c++)
-            s.indices.items[c] = (uint32_t)numbers[s.indices.items[c]];
         pf_soup welded = {count, s.indices.count / 3, s.points.items, s.indices.items};
         surface->vertices = numbers;
         ok = pf_wind_outwards(&welded, s.indices.items) &&
@@ -176,7 +174,7 @@ static bool gather_crumbs(pf_arena *owner, pf_arena *scratch, pf_graph *graph)
         return false;
     for (int c = 0; c < count; c++)
         points[c] = graph->patches[crumbs[c]].position;
-    if (pf_weld(points, count, radius / 2, cubes) < 0)
+    if (pf_weld(points, count, radius / 2, cubes, NULL, 0) < 0)
         return false;
     for (int c = 0; c < count; c++)
         lasts[cubes[c]] = crumbs[c];

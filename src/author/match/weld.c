@@ -2,7 +2,7 @@
 
 #include "runtime/math/vec3.h"
 
-#include <stdint.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,42 +28,58 @@ static size_t hash_of(pf_vec3 cube)
     return (size_t)hash;
 }
 
-/* `slots` hold one more than the first point in a cube. Gives -1 once they are half full. */
-static int number_points(const pf_vec3 *points, int count, float cell, int *slots, size_t size,
-                         int *numbers)
+/* The one that holds the point's cube, or else an empty one. */
+static inline int *slot_for(const pf_welder *welder, pf_vec3 point)
 {
-    int found = 0;
-    for (int i = 0; i < count; i++) {
-        pf_vec3 cube = cube_of(points[i], cell);
-        size_t at = hash_of(cube) & (size - 1);
-        while (slots[at] && !pf_vec3_equal(cube_of(points[slots[at] - 1], cell), cube))
-            at = (at + 1) & (size - 1);
-        if (slots[at]) {
-            numbers[i] = numbers[slots[at] - 1];
-            continue;
-        }
-        if (2 * (size_t)found >= size)
-            return -1;
-        slots[at] = i + 1;
-        numbers[i] = found++;
+    pf_vec3 cube = cube_of(point, welder->cell);
+    for (size_t at = hash_of(cube), mask = 2 * (size_t)welder->capacity - 1;; at++) {
+        int *slot = &welder->slots[at & mask];
+        if (!*slot || pf_vec3_equal(cube_of(welder->points[*slot - 1], welder->cell), cube))
+            return slot;
     }
-    return found;
 }
 
-/* Loose triangles meet six at a point, so a small table, which stays in the cache, is tried first.
- */
-int pf_weld(const pf_vec3 *points, int count, float cell, int *numbers)
+bool pf_welder_reserve(pf_welder *welder, int count)
 {
-    size_t size = 16;
-    while (size < (size_t)count / 2)
-        size *= 2;
-    for (;; size *= 4) {
-        int *slots = calloc(size, sizeof *slots);
-        if (!slots)
-            return -1;
-        int found = number_points(points, count, cell, slots, size, numbers);
-        free(slots);
-        if (found >= 0)
-            return found;
-    }
+    if (count <= welder->capacity)
+        return true;
+    size_t capacity = 16;
+    while (capacity < (size_t)count)
+        capacity *= 2;
+    int *slots = capacity <= INT_MAX / sizeof(pf_vec3) ? calloc(2 * capacity, sizeof *slots) : NULL;
+    pf_vec3 *points = slots ? realloc(welder->points, capacity * sizeof *points) : NULL;
+    free(points ? welder->slots : slots);
+    if (!points)
+        return false;
+    *welder = (pf_welder){welder->cell, welder->count, (int)capacity, points, slots};
+    for (int i = 0; i < welder->count; i++)
+        *slot_for(welder, points[i]) = i + 1;
+    return true;
+}
+
+int pf_welder_add(pf_welder *welder, pf_vec3 point)
+{
+    if (welder->count == welder->capacity && !pf_welder_reserve(welder, welder->count + 1))
+        return -1;
+    int *slot = slot_for(welder, point);
+    if (!*slot)
+        *slot = ++welder->count;
+    welder->points[*slot - 1] = point;
+    return *slot - 1;
+}
+
+int pf_weld(pf_vec3 *points, int count, float cell, int *numbers, uint32_t *indices,
+            int index_count)
+{
+    pf_welder welder = {.cell = cell};
+    bool whole = true;
+    for (int i = 0; whole && i < count; i++)
+        whole = (numbers[i] = pf_welder_add(&welder, points[i])) >= 0;
+    for (int i = 0; i < welder.count; i++)
+        points[i] = welder.points[i];
+    for (int i = 0; whole && i < index_count; i++)
+        indices[i] = (uint32_t)numbers[indices[i]];
+    free(welder.points);
+    free(welder.slots);
+    return whole ? welder.count : -1;
 }

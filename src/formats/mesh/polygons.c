@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FARTHEST 1e18      /* lengths are squared in floats */
 #define CREASE_COSINE 0.8f /* of a face that stands 37 degrees off the smooth normal */
 #define FLAT_SHARE 0.25    /* of the surface at creases, which makes a shape a faceted one */
 #define STEPS_A_CORNER 256.0
@@ -21,33 +20,57 @@ enum {
 
 pf_status pf_polygons_add_point(pf_polygons *polygons, const double xyz[3], pf_error *error)
 {
-    if (!(fabs(xyz[0]) <= FARTHEST && fabs(xyz[1]) <= FARTHEST && fabs(xyz[2]) <= FARTHEST))
-        return pf_fail(error, PF_INVALID, "a coordinate is not a number, or is past 1e18");
-    if (polygons->points.count == PF_MAX_POINTS)
-        return pf_fail(error, PF_LIMIT, "is past the limit of 16,777,216 vertices");
-    return PF_PUSH(polygons->points, (pf_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]})
-               ? PF_OK
+    pf_status status = pf_point_check(xyz, polygons->points.count, error);
+    return status != PF_OK ||
+                   PF_PUSH(polygons->points, (pf_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]})
+               ? status
                : pf_fail_memory(error);
 }
 
-pf_status pf_polygons_add_corner(pf_polygons *polygons, pf_corner corner, pf_error *error)
+bool pf_polygons_shade_corners(pf_polygons *polygons)
 {
-    if (polygons->corners.count == PF_MAX_CORNERS)
+    if (!PF_RESERVE(polygons->shadings, polygons->corners.count))
+        return false;
+    while (polygons->shadings.count < polygons->corners.count)
+        polygons->shadings.items[polygons->shadings.count++] = (pf_corner_shading){-1, -1};
+    return true;
+}
+
+pf_status pf_polygons_add_any_corner(pf_polygons *polygons, pf_corner corner, pf_error *error)
+{
+    int index = polygons->corners.count;
+    bool is_shaded = corner.uv >= 0 || corner.normal >= 0;
+    if (index == PF_MAX_CORNERS)
         return pf_fail(error, PF_LIMIT, "is past the limit of 134,217,728 corners of faces");
-    return PF_PUSH(polygons->corners, corner) ? PF_OK : pf_fail_memory(error);
+    if (!PF_PUSH(polygons->corners, corner.point) ||
+        (is_shaded && !pf_polygons_shade_corners(polygons)))
+        return pf_fail_memory(error);
+    if (is_shaded)
+        polygons->shadings.items[index] = (pf_corner_shading){corner.uv, corner.normal};
+    return PF_OK;
 }
 
 pf_status pf_polygons_end_face(pf_polygons *polygons, int material, pf_error *error)
 {
-    const pf_face *last =
-        polygons->faces.count ? &polygons->faces.items[polygons->faces.count - 1] : NULL;
-    int first = last ? last->first + last->count : 0, count = polygons->corners.count - first;
-    if (count < 3) { /* a line or a point, which has no surface */
+    pf_face_run *last =
+        polygons->runs.count ? &polygons->runs.items[polygons->runs.count - 1] : NULL;
+    int first = last ? last->end : 0, end = polygons->corners.count;
+    if (end - first < 3) { /* a line or a point, which has no surface */
         polygons->corners.count = first;
-        return PF_OK;
+        polygons->shadings.count = pf_min_int(polygons->shadings.count, first);
+    } else if (last && last->sides == end - first && last->material == material) {
+        last->end = end;
+    } else if (!PF_PUSH(polygons->runs, (pf_face_run){first, end, end - first, material})) {
+        return pf_fail_memory(error);
     }
-    return PF_PUSH(polygons->faces, (pf_face){first, count, material}) ? PF_OK
-                                                                       : pf_fail_memory(error);
+    return PF_OK;
+}
+
+static pf_corner corner_at(const pf_polygons *polygons, int index)
+{
+    pf_corner_shading shading = index < polygons->shadings.count ? polygons->shadings.items[index]
+                                                                 : (pf_corner_shading){-1, -1};
+    return (pf_corner){polygons->corners.items[index], shading.uv, shading.normal};
 }
 
 pf_status pf_keyword_check(pf_span word, pf_error *error)
@@ -94,14 +117,12 @@ pf_status pf_polygons_add_texture(pf_polygons *polygons, const char *from, pf_sp
 
 /* Shading */
 
-static pf_vec3 face_normal(const pf_polygons *polygons, pf_face face)
+static inline pf_vec3 face_normal(const pf_vec3 *points, const int *face, int sides)
 {
-    const pf_corner *corners = polygons->corners.items + face.first;
-    const pf_vec3 *points = polygons->points.items;
-    pf_vec3 sum = {0, 0, 0}, origin = points[corners[0].point];
-    for (int i = 2; i < face.count; i++)
-        sum = pf_vec3_add(sum, pf_vec3_cross(pf_vec3_sub(points[corners[i - 1].point], origin),
-                                             pf_vec3_sub(points[corners[i].point], origin)));
+    pf_vec3 sum = {0, 0, 0}, origin = points[face[0]];
+    for (int i = 2; i < sides; i++)
+        sum = pf_vec3_add(sum, pf_vec3_cross(pf_vec3_sub(points[face[i - 1]], origin),
+                                             pf_vec3_sub(points[face[i]], origin)));
     return sum;
 }
 
@@ -110,29 +131,42 @@ static bool has_normal(const pf_polygons *polygons, pf_corner corner)
     return corner.normal >= 0 && pf_vec3_length(polygons->normals.items[corner.normal]) > 0;
 }
 
-/* Fills a normal for each point, and says whether they suit the shape. */
-static bool smooth_normals(const pf_polygons *polygons, pf_vec3 *normals)
+/* Fills a normal for each point. */
+static void smooth_normals(const pf_polygons *polygons, pf_vec3 *restrict normals)
 {
-    const pf_corner *corners = polygons->corners.items;
-    for (int f = 0; f < polygons->faces.count; f++) {
-        pf_face face = polygons->faces.items[f];
-        pf_vec3 normal = face_normal(polygons, face);
-        for (int c = face.first; c < face.first + face.count; c++)
-            normals[corners[c].point] = pf_vec3_add(normals[corners[c].point], normal);
+    const int *corners = polygons->corners.items;
+    for (int r = 0; r < polygons->runs.count; r++) {
+        pf_face_run run = polygons->runs.items[r];
+        for (const int *face = corners + run.first; face < corners + run.end; face += run.sides) {
+            pf_vec3 normal = face_normal(polygons->points.items, face, run.sides);
+            for (int i = 0; i < run.sides; i++)
+                normals[face[i]] = pf_vec3_add(normals[face[i]], normal);
+        }
     }
     for (int i = 0; i < polygons->points.count; i++) {
         pf_vec3 normal = pf_vec3_normalize(normals[i]);
-        normals[i] = pf_vec3_length(normal) > 0 ? normal : (pf_vec3){0, 1, 0};
+        normals[i] = pf_vec3_dot(normal, normal) > 0 ? normal : (pf_vec3){0, 1, 0};
     }
+}
+
+/* It is if the file has normals, or if the smooth ones suit the shape. */
+static bool is_smooth(const pf_polygons *polygons, const pf_vec3 *normals)
+{
+    for (int c = 0; c < polygons->shadings.count; c++)
+        if (has_normal(polygons, corner_at(polygons, c)))
+            return true;
+    const int *corners = polygons->corners.items;
     double area = 0, creased = 0;
-    for (int f = 0; f < polygons->faces.count; f++) {
-        pf_face face = polygons->faces.items[f];
-        pf_vec3 normal = face_normal(polygons, face);
-        float size = pf_vec3_length(normal);
-        area += size;
-        for (int c = face.first; c < face.first + face.count; c++)
-            if (pf_vec3_dot(normal, normals[corners[c].point]) < CREASE_COSINE * size)
-                creased += size / (float)face.count;
+    for (int r = 0; r < polygons->runs.count; r++) {
+        pf_face_run run = polygons->runs.items[r];
+        for (const int *face = corners + run.first; face < corners + run.end; face += run.sides) {
+            pf_vec3 normal = face_normal(polygons->points.items, face, run.sides);
+            float size = pf_vec3_length(normal);
+            area += size;
+            for (int i = 0; i < run.sides; i++)
+                if (pf_vec3_dot(normal, normals[face[i]]) < CREASE_COSINE * size)
+                    creased += size / (float)run.sides;
+        }
     }
     return creased <= FLAT_SHARE * area;
 }
@@ -172,23 +206,32 @@ static int vertex_of(mesh_builder *job, pf_corner corner)
                : -1;
 }
 
-static bool add_triangles(mesh_builder *job, pf_face face, uint32_t *indices)
+/* Of the face whose corners start at `first`. */
+static bool add_triangles(mesh_builder *job, int first, int sides, uint32_t *indices)
 {
-    const pf_corner *corners = job->polygons->corners.items + face.first;
+    const pf_polygons *polygons = job->polygons;
     indices[0] = 0, indices[1] = 1, indices[2] = 2;
-    if (face.count > 3) {
-        for (int i = 0; i < face.count; i++)
-            job->outline[i] = job->polygons->points.items[corners[i].point];
-        pf_polygon_triangulate(job->outline, face.count, job->ring, STEPS_A_CORNER * face.count,
-                               indices);
+    if (sides > 3) {
+        for (int i = 0; i < sides; i++)
+            job->outline[i] = polygons->points.items[polygons->corners.items[first + i]];
+        pf_polygon_triangulate(job->outline, sides, job->ring, STEPS_A_CORNER * sides, indices);
     }
-    for (int i = 0; i < 3 * (face.count - 2); i++) {
-        int vertex = vertex_of(job, corners[indices[i]]);
+    for (int i = 0; i < 3 * (sides - 2); i++) {
+        int vertex = vertex_of(job, corner_at(polygons, first + (int)indices[i]));
         if (vertex < 0)
             return false;
         indices[i] = (uint32_t)vertex;
     }
     return true;
+}
+
+static void fill_color(const pf_polygons *polygons, int point, float *rgba)
+{
+    for (int i = 0; i < 4; i++)
+        rgba[i] =
+            i < 3 && point < polygons->colors.count
+                ? pf_linear_from_srgb(pf_clamp(pf_vec3_get(polygons->colors.items[point], i), 0, 1))
+                : 1;
 }
 
 static void fill_vertex(const mesh_builder *job, int vertex, pf_mesh *mesh)
@@ -206,12 +249,8 @@ static void fill_vertex(const mesh_builder *job, int vertex, pf_mesh *mesh)
         ((float *)mesh->uvs)[2 * vertex] = polygons->uvs.items[corner.uv].u;
         ((float *)mesh->uvs)[2 * vertex + 1] = 1 - polygons->uvs.items[corner.uv].v;
     }
-    for (int i = 0; mesh->colors && i < 4; i++)
-        ((float *)mesh->colors)[4 * vertex + i] =
-            i < 3 && corner.point < polygons->colors.count
-                ? pf_linear_from_srgb(
-                      pf_clamp(pf_vec3_get(polygons->colors.items[corner.point], i), 0, 1))
-                : 1;
+    if (mesh->colors)
+        fill_color(polygons, corner.point, (float *)mesh->colors + 4 * vertex);
 }
 
 static bool fill_vertices(mesh_builder *job, bool is_alone, pf_mesh *mesh)
@@ -243,10 +282,10 @@ static bool keep_own_points(mesh_builder *job, int material)
 {
     const pf_polygons *polygons = job->polygons;
     bool *is_foreign = PF_NEW(job->scratch, bool, polygons->points.count);
-    for (int f = 0; is_foreign && f < polygons->faces.count; f++) {
-        pf_face face = polygons->faces.items[f];
-        for (int c = 0; face.material != material && c < face.count; c++)
-            is_foreign[polygons->corners.items[face.first + c].point] = true;
+    for (int r = 0; is_foreign && r < polygons->runs.count; r++) {
+        pf_face_run run = polygons->runs.items[r];
+        for (int c = run.first; run.material != material && c < run.end; c++)
+            is_foreign[polygons->corners.items[c]] = true;
     }
     for (int i = 0; is_foreign && i < polygons->points.count; i++)
         if (!is_foreign[i] && vertex_of(job, (pf_corner){i, UNCLAIMED, -1}) < 0)
@@ -254,41 +293,42 @@ static bool keep_own_points(mesh_builder *job, int material)
     return is_foreign;
 }
 
-static bool build_mesh(mesh_builder *job, const pf_face *faces, int count, bool is_alone)
+static bool build_mesh(mesh_builder *job, const pf_face_run *runs, int count, bool is_alone)
 {
     pf_character *character = job->polygons->character;
     pf_mesh *mesh = &character->meshes[character->mesh_count];
-    *mesh = (pf_mesh){.skin = -1, .material = faces[0].material};
-    for (int f = 0; f < count; f++)
-        mesh->index_count += 3 * (faces[f].count - 2);
+    *mesh = (pf_mesh){.skin = -1, .material = runs[0].material};
+    for (const pf_face_run *run = runs; run < runs + count; run++)
+        mesh->index_count += (run->end - run->first) / run->sides * 3 * (run->sides - 2);
     uint32_t *indices = PF_NEW(character->arena, uint32_t, mesh->index_count);
     mesh->indices = indices;
     if (!indices || (character->mesh_count++ == 0 && !keep_own_points(job, mesh->material)))
         return false;
-    for (int f = 0; f < count; indices += 3 * (faces[f++].count - 2))
-        if (!add_triangles(job, faces[f], indices))
-            return false;
+    for (const pf_face_run *run = runs; run < runs + count; run++)
+        for (int c = run->first; c < run->end; c += run->sides, indices += 3 * (run->sides - 2))
+            if (!add_triangles(job, c, run->sides, indices))
+                return false;
     return fill_vertices(job, is_alone, mesh);
 }
 
-static int compare_faces(const void *first, const void *second)
+static int compare_runs(const void *first, const void *second)
 {
-    const pf_face *a = first, *b = second;
+    const pf_face_run *a = first, *b = second;
     return a->material != b->material ? a->material - b->material : a->first - b->first;
 }
 
 static bool start_builder(mesh_builder *job)
 {
     pf_polygons *polygons = job->polygons;
-    pf_face *faces = polygons->faces.items;
+    pf_face_run *runs = polygons->runs.items;
     int most = 0;
     bool is_sorted = true;
-    for (int f = 0; f < polygons->faces.count; f++) {
-        most = pf_max_int(most, faces[f].count);
-        is_sorted &= f == 0 || faces[f - 1].material <= faces[f].material;
+    for (int r = 0; r < polygons->runs.count; r++) {
+        most = pf_max_int(most, runs[r].sides);
+        is_sorted &= r == 0 || runs[r - 1].material <= runs[r].material;
     }
     if (!is_sorted)
-        qsort(faces, (size_t)polygons->faces.count, sizeof *faces, compare_faces);
+        qsort(runs, (size_t)polygons->runs.count, sizeof *runs, compare_runs);
     pf_vec3 *smooth = PF_NEW(job->scratch, pf_vec3, polygons->points.count);
     job->latest = PF_NEW(job->scratch, int, polygons->points.count);
     job->outline = PF_NEW(job->scratch, pf_vec3, most);
@@ -296,28 +336,66 @@ static bool start_builder(mesh_builder *job)
     if (!smooth || !job->latest || !job->outline || !job->ring)
         return false;
     memset(job->latest, -1, (size_t)polygons->points.count * sizeof *job->latest);
-    bool is_smooth = smooth_normals(polygons, smooth);
-    for (int c = 0; !is_smooth && c < polygons->corners.count; c++)
-        is_smooth = has_normal(polygons, polygons->corners.items[c]);
-    job->smooth = is_smooth ? smooth : NULL;
+    smooth_normals(polygons, smooth);
+    job->smooth = is_smooth(polygons, smooth) ? smooth : NULL;
     return true;
 }
 
 static bool build_meshes(pf_polygons *polygons)
 {
-    pf_character *character = polygons->character;
     mesh_builder job = {.polygons = polygons, .scratch = pf_arena_create()};
-    character->meshes = PF_NEW(character->arena, pf_mesh, character->material_count);
-    bool ok = job.scratch && character->meshes && start_builder(&job);
-    const pf_face *faces = polygons->faces.items;
-    for (int first = 0, end = 0; ok && first < polygons->faces.count; first = end) {
-        while (end < polygons->faces.count && faces[end].material == faces[first].material)
+    bool ok = job.scratch && start_builder(&job);
+    const pf_face_run *runs = polygons->runs.items;
+    for (int first = 0, end = 0; ok && first < polygons->runs.count; first = end) {
+        while (end < polygons->runs.count && runs[end].material == runs[first].material)
             end++;
-        ok = build_mesh(&job, faces + first, end - first, end - first == polygons->faces.count);
+        ok = build_mesh(&job, runs + first, end - first, end - first == polygons->runs.count);
     }
     free(job.vertices.items);
     pf_shared_release(job.scratch);
     return ok;
+}
+
+/* Triangles of one material with nothing to split their points, as most scans are, are a mesh as
+ * they stand. */
+static bool is_mesh_already(const pf_polygons *polygons)
+{
+    return polygons->runs.count == 1 && polygons->runs.items->sides == 3 &&
+           !polygons->shadings.count && !polygons->uvs.count;
+}
+
+/* Gives `owner` the first `size` bytes of an array from malloc. NULL if memory runs out. */
+static void *hand_over(pf_arena *owner, void *items, size_t size)
+{
+    void *trimmed = realloc(items, size);
+    items = trimmed ? trimmed : items;
+    return pf_arena_adopt_memory(owner, items, size) ? items : NULL;
+}
+
+static bool hand_over_mesh(pf_polygons *polygons)
+{
+    pf_arena *owner = polygons->character->arena;
+    pf_face_run run = polygons->runs.items[0];
+    int count = polygons->points.count;
+    pf_vec3 *normals = PF_NEW(owner, pf_vec3, count);
+    float *colors = polygons->colors.count ? PF_NEW(owner, float, 4 * count) : NULL;
+    if (!normals || (polygons->colors.count && !colors))
+        return false;
+    for (int i = 0; colors && i < count; i++)
+        fill_color(polygons, i, colors + 4 * i);
+    smooth_normals(polygons, normals);
+    pf_mesh *mesh = &polygons->character->meshes[polygons->character->mesh_count++];
+    *mesh = (pf_mesh){.skin = -1,
+                      .material = run.material,
+                      .vertex_count = count,
+                      .index_count = run.end,
+                      .normals = is_smooth(polygons, normals) ? normals : NULL,
+                      .colors = colors};
+    mesh->positions = hand_over(owner, polygons->points.items, (size_t)count * sizeof(pf_vec3));
+    mesh->indices = hand_over(owner, polygons->corners.items, (size_t)run.end * sizeof(int));
+    polygons->points.items = NULL;
+    polygons->corners.items = NULL;
+    return mesh->positions && mesh->indices;
 }
 
 /* Faces without a material share one. */
@@ -326,10 +404,9 @@ static pf_status settle_materials(pf_polygons *polygons, pf_error *error)
     pf_character *character = polygons->character;
     int plain = character->material_count;
     bool needs_plain = false;
-    for (pf_face *face = polygons->faces.items;
-         face < polygons->faces.items + polygons->faces.count; face++)
-        if (face->material < 0)
-            face->material = plain, needs_plain = true;
+    for (int r = 0; r < polygons->runs.count; r++)
+        if (polygons->runs.items[r].material < 0)
+            polygons->runs.items[r].material = plain, needs_plain = true;
     pf_status status =
         needs_plain ? pf_polygons_add_material(polygons, pf_span_of("clay"), error) : PF_OK;
     for (int i = 0; i < character->material_count; i++) {
@@ -346,7 +423,7 @@ static pf_status settle_materials(pf_polygons *polygons, pf_error *error)
 static pf_status finish(pf_polygons *polygons, pf_error *error)
 {
     pf_character *character = polygons->character;
-    if (!polygons->faces.count)
+    if (!polygons->runs.count)
         return polygons->points.count
                    ? pf_fail(error, PF_INVALID,
                              "has %d points but no faces; if it is a point cloud, make a surface "
@@ -369,7 +446,9 @@ static pf_status finish(pf_polygons *polygons, pf_error *error)
     character->skeleton.joint_count = 1;
     character->skeleton.joints = pf_arena_copy(character->arena, &joint, 1, sizeof joint);
     character->lacks_up = true;
-    return character->skeleton.joints && build_meshes(polygons)
+    character->meshes = PF_NEW(character->arena, pf_mesh, character->material_count);
+    return character->skeleton.joints && character->meshes &&
+                   (is_mesh_already(polygons) ? hand_over_mesh(polygons) : build_meshes(polygons))
                ? pf_character_finish(character, error)
                : pf_fail_memory(error);
 }
@@ -390,6 +469,7 @@ pf_status pf_polygons_read(const pf_source *source,
     free(polygons.normals.items);
     free(polygons.uvs.items);
     free(polygons.corners.items);
-    free(polygons.faces.items);
+    free(polygons.shadings.items);
+    free(polygons.runs.items);
     return status;
 }

@@ -326,10 +326,9 @@ static pf_status check_references(obj_reader *reader, pf_error *error)
             return pf_fail(error, PF_INVALID, "line %d: a face has %s %d, but there are only %d",
                            reader->highest[kind].line, kinds[kind], reader->highest[kind].number,
                            known[kind]);
-    for (int i = 0; i < polygons->corners.count; i++) {
-        pf_corner *corner = &polygons->corners.items[i];
-        *corner =
-            (pf_corner){corner->point, known[1] ? corner->uv : -1, known[2] ? corner->normal : -1};
+    for (int i = 0; i < polygons->shadings.count; i++) {
+        pf_corner_shading *corner = &polygons->shadings.items[i];
+        *corner = (pf_corner_shading){known[1] ? corner->uv : -1, known[2] ? corner->normal : -1};
     }
     return PF_OK;
 }

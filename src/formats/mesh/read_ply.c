@@ -27,7 +27,6 @@ typedef enum number_type {
 static const char *const type_names[][NO_TYPE] = {
     {"char", "uchar", "short", "ushort", "int", "uint", "float", "double"},
     {"int8", "uint8", "int16", "uint16", "int32", "uint32", "float32", "float64"}};
-static const size_t type_sizes[] = {1, 1, 2, 2, 4, 4, 4, 8};
 
 /* What a property is read for. */
 typedef enum role {
@@ -87,6 +86,7 @@ typedef struct property {
 
 typedef struct element {
     pf_span name;
+    bool is_face, is_strips;
     int count, property_count;
     property properties[MOST_PROPERTIES];
     number_type types[ROLE_COUNT]; /* NO_TYPE for a role that it lacks */
@@ -152,7 +152,8 @@ static pf_status read_element(ply_reader *reader, pf_span line, pf_error *error)
     if (reader->element_count == MOST_ELEMENTS)
         return pf_fail(error, PF_LIMIT, "is past the limit of 32 kinds of element");
     element *added = &reader->elements[reader->element_count++];
-    *added = (element){.name = name, .count = (int)count};
+    *added = (element){name, pf_span_is(name, "face"), pf_span_is(name, "tristrips"),
+                       .count = (int)count};
     for (int i = 0; i < ROLE_COUNT; i++)
         added->types[i] = NO_TYPE;
     if (!reader->vertices && pf_span_is(name, "vertex"))
@@ -252,12 +253,9 @@ static double take_text(ply_reader *reader)
     return NAN;
 }
 
-/* After the end it gives zeros. What is not a number gives NaN, which a normal may be. */
-static inline double take(ply_reader *reader, number_type type)
+/* After the end it gives zeros. With a constant size, the loop becomes one load. */
+static inline uint64_t take_bits(ply_reader *reader, size_t size)
 {
-    if (!reader->is_binary)
-        return take_text(reader);
-    size_t size = type_sizes[type];
     if (pf_span_length(reader->rest) < size) {
         reader->is_short = true;
         return 0;
@@ -265,23 +263,34 @@ static inline double take(ply_reader *reader, number_type type)
     const unsigned char *bytes = (const unsigned char *)reader->rest.start;
     reader->rest.start += size;
     uint64_t bits = 0;
+#pragma GCC unroll 8
     for (size_t i = 0; i < size; i++)
-        bits = bits << 8 | bytes[reader->is_big_endian ? i : size - 1 - i];
+        bits |= (uint64_t)bytes[i] << 8 * i;
+    return reader->is_big_endian ? __builtin_bswap64(bits) >> (64 - 8 * size) : bits;
+}
+
+/* What is not a number gives NaN, which a normal may be. */
+static inline double take(ply_reader *reader, number_type type)
+{
+    if (!reader->is_binary)
+        return take_text(reader);
     union {
         uint32_t bits;
         float value;
-    } narrow = {(uint32_t)bits};
+    } narrow;
     union {
         uint64_t bits;
         double value;
-    } wide = {bits};
+    } wide;
     switch (type) {
-    case FLOAT32: return narrow.value;
-    case FLOAT64: return wide.value;
-    case INT8: return (int8_t)bits;
-    case INT16: return (int16_t)bits;
-    case INT32: return (int32_t)bits;
-    default: return (double)bits;
+    case INT8: return (int8_t)take_bits(reader, 1);
+    case UINT8: return (uint8_t)take_bits(reader, 1);
+    case INT16: return (int16_t)take_bits(reader, 2);
+    case UINT16: return (uint16_t)take_bits(reader, 2);
+    case INT32: return (int32_t)take_bits(reader, 4);
+    case UINT32: return (uint32_t)take_bits(reader, 4);
+    case FLOAT32: narrow.bits = (uint32_t)take_bits(reader, 4); return narrow.value;
+    default: wide.bits = take_bits(reader, 8); return wide.value;
     }
 }
 
@@ -309,7 +318,7 @@ static pf_status add_vertex(ply_reader *reader, const double *values, pf_error *
     return pf_polygons_add_point(polygons, values, error);
 }
 
-static pf_status add_corner(ply_reader *reader, double point, pf_error *error)
+static inline pf_status add_corner(ply_reader *reader, double point, pf_error *error)
 {
     const element *vertices = reader->vertices;
     if (!(point >= 0 && point < vertices->count && point == (int)point))
@@ -347,16 +356,15 @@ static pf_status read_list(ply_reader *reader, const element *kind, property lis
     double count = take(reader, list.count_type);
     if (!(count >= 0 && count <= INT_MAX))
         return pf_fail(error, PF_INVALID, "a list does not start with its length");
-    if (list.role == CORNERS && pf_span_is(kind->name, "tristrips"))
+    if (list.role == CORNERS && kind->is_strips)
         return read_strips(reader, list.type, (int)count, error);
-    bool is_face = pf_span_is(kind->name, "face");
     pf_status status = PF_OK;
     for (int i = 0; status == PF_OK && i < (int)count && !reader->is_short; i++) {
         double value = take(reader, list.type);
-        if (is_face && list.role == CORNERS)
+        if (kind->is_face && list.role == CORNERS)
             status = add_corner(reader, value, error);
-        else if (is_face && list.role == CORNER_UVS && reader->vertices->types[U] == NO_TYPE &&
-                 ++i < (int)count &&
+        else if (kind->is_face && list.role == CORNER_UVS &&
+                 reader->vertices->types[U] == NO_TYPE && ++i < (int)count &&
                  !PF_PUSH(polygons->uvs,
                           (pf_uv){finite_or_zero(value), finite_or_zero(take(reader, list.type))}))
             status = pf_fail_memory(error);
@@ -381,8 +389,11 @@ static pf_status read_item(ply_reader *reader, const element *kind, pf_error *er
     if (status != PF_OK || kind == reader->vertices)
         return status != PF_OK ? status : add_vertex(reader, values, error);
     int count = polygons->corners.count - first_corner;
-    for (int i = 0; polygons->uvs.count - first_uv == count && i < count; i++)
-        polygons->corners.items[first_corner + i].uv = first_uv + i;
+    bool has_uvs = count > 0 && polygons->uvs.count - first_uv == count;
+    if (has_uvs && !pf_polygons_shade_corners(polygons))
+        return pf_fail_memory(error);
+    for (int i = 0; has_uvs && i < count; i++)
+        polygons->shadings.items[first_corner + i].uv = first_uv + i;
     bool is_textured =
         values[TEXTURE] >= 0 && values[TEXTURE] < polygons->character->material_count;
     return pf_polygons_end_face(polygons, is_textured ? (int)values[TEXTURE] : -1, error);

@@ -20,15 +20,21 @@ static uint32_t little_endian(const char *at)
     return bytes[0] | (uint32_t)bytes[1] << 8 | (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
 }
 
-static pf_status add_corner(pf_polygons *polygons, const double xyz[3], pf_error *error)
+static inline pf_status add_corner(pf_polygons *polygons, pf_welder *welder, const double xyz[3],
+                                   pf_error *error)
 {
-    pf_status status = pf_polygons_add_point(polygons, xyz, error);
-    return status != PF_OK ? status
-                           : pf_polygons_add_corner(
-                                 polygons, (pf_corner){polygons->points.count - 1, -1, -1}, error);
+    pf_status status = pf_point_check(xyz, 0, error);
+    if (status != PF_OK)
+        return status;
+    int point = pf_welder_add(welder, (pf_vec3){(float)xyz[0], (float)xyz[1], (float)xyz[2]});
+    if (point < 0)
+        return pf_fail_memory(error);
+    return point < PF_MAX_POINTS
+               ? pf_polygons_add_corner(polygons, (pf_corner){point, -1, -1}, error)
+               : pf_point_check(xyz, point, error);
 }
 
-static pf_status read_binary(pf_polygons *polygons, pf_error *error)
+static pf_status read_binary(pf_polygons *polygons, pf_welder *welder, pf_error *error)
 {
     const pf_source *source = polygons->source;
     if (source->size < HEADER)
@@ -40,8 +46,9 @@ static pf_status read_binary(pf_polygons *polygons, pf_error *error)
                        "byte 80: it counts %lu triangles but holds %lu, so it is cut short or is "
                        "not STL",
                        (unsigned long)count, (unsigned long)held);
-    int room = 3 * pf_min_int((int)count, PF_MAX_POINTS / 3);
-    if (!PF_RESERVE(polygons->points, room) || !PF_RESERVE(polygons->corners, room))
+    /* A closed surface has half as many points as triangles. */
+    if (!pf_welder_reserve(welder, (int)(count / 2)) ||
+        !PF_RESERVE(polygons->corners, 3 * (int)count))
         return pf_fail_memory(error);
     for (size_t i = 0; i < count; i++) {
         pf_status status = PF_OK;
@@ -55,7 +62,7 @@ static pf_status read_binary(pf_polygons *polygons, pf_error *error)
                     little_endian(source->bytes + HEADER + TRIANGLE * i + 12 * corner + 4 * axis)};
                 xyz[axis] = number.value;
             }
-            status = add_corner(polygons, xyz, error);
+            status = add_corner(polygons, welder, xyz, error);
         }
         if (status == PF_OK)
             status = pf_polygons_end_face(polygons, -1, error);
@@ -65,7 +72,7 @@ static pf_status read_binary(pf_polygons *polygons, pf_error *error)
     return PF_OK;
 }
 
-static pf_status read_text(pf_polygons *polygons, pf_error *error)
+static pf_status read_text(pf_polygons *polygons, pf_welder *welder, pf_error *error)
 {
     pf_rows rows;
     pf_status status = pf_rows_open(&rows, polygons->source->bytes, polygons->source->size, error);
@@ -79,7 +86,7 @@ static pf_status read_text(pf_polygons *polygons, pf_error *error)
         if (pf_span_is(word, "vertex")) {
             status = pf_rows_scan(&rows, line, &(pf_row_shape){"x y z", 3, 3}, xyz, &count, error);
             if (status == PF_OK)
-                status = add_corner(polygons, xyz, error);
+                status = add_corner(polygons, welder, xyz, error);
         } else if (pf_span_is(word, "facet") || pf_span_is(word, "endfacet")) {
             is_in_facet = pf_span_is(word, "facet");
             status = pf_polygons_end_face(polygons, -1, error);
@@ -109,19 +116,13 @@ static bool is_text(const pf_source *source)
 
 static pf_status parse(pf_polygons *polygons, pf_error *error)
 {
-    pf_status status = (is_text(polygons->source) ? read_text : read_binary)(polygons, error);
-    if (status != PF_OK || !polygons->points.count)
-        return status;
-    pf_vec3 *points = polygons->points.items;
-    int *numbers = malloc((size_t)polygons->points.count * sizeof *numbers);
-    int count = numbers ? pf_weld(points, polygons->points.count, 0, numbers) : -1;
-    for (int i = 0; count >= 0 && i < polygons->points.count; i++)
-        points[numbers[i]] = points[i];
-    for (int i = 0; count >= 0 && i < polygons->corners.count; i++)
-        polygons->corners.items[i].point = numbers[polygons->corners.items[i].point];
-    polygons->points.count = count;
-    free(numbers);
-    return count < 0 ? pf_fail_memory(error) : PF_OK;
+    pf_welder welder = {0};
+    pf_status status =
+        (is_text(polygons->source) ? read_text : read_binary)(polygons, &welder, error);
+    polygons->points.items = welder.points;
+    polygons->points.count = polygons->points.capacity = welder.count;
+    free(welder.slots);
+    return status;
 }
 
 pf_status pf_stl_read(const pf_source *source, pf_scene *scene, pf_error *error)

@@ -34,6 +34,7 @@ typedef struct candidate {
     pf_sample sample;
     double jump_end; /* if a jump begins here, the key at which it is over */
     bool is_part;    /* of a gap between breakpoints */
+    double delay;    /* from its key to the breakpoint that was rounded down to it */
 } candidate;
 
 struct pf_sampler {
@@ -47,6 +48,7 @@ struct pf_sampler {
     pf_breakpoint_list breakpoints;
     PF_ARRAY(candidate) waiting; /* a stack, with the earliest on top */
     pf_sample previous;
+    double previous_delay;
     const pf_pose *previous_pose; /* NULL at first */
     bool has_begun;
     pf_pose *poses[3];
@@ -111,6 +113,7 @@ bool pf_sampler_is_done(const pf_sampler *sampler)
 static bool add_breakpoint(pf_sampler *job, pf_breakpoint point)
 {
     candidate below = on_key(job, key_of(job, point.time, false));
+    below.delay = point.jumps ? 0 : point.time - below.sample.time;
     if (!point.jumps)
         return PF_PUSH(job->waiting, below);
     candidate above = on_key(job, key_of(job, point.time, true));
@@ -269,6 +272,25 @@ static pf_status fail_on_precision(const pf_sample *sample, double gap, pf_error
                    pf_rounded_text(sample->key, 5).text, pf_rounded_text(1000 * gap, 2).text);
 }
 
+/* A clip's key may come just after the time that the file can hold, and a straight gap from there
+ * cuts its corner. If that shows, the file's next time gets a sample too. Where even the gap
+ * between those two cannot follow it, the corner is as good as a jump. */
+static bool keep_corner(pf_sampler *job, pf_sample *next, const pf_pose *pose)
+{
+    double gap = next->key - job->previous.key, delay = job->previous_delay;
+    if (!job->sampling.single_precision || delay <= 0 || delay >= gap)
+        return true;
+    double miss = miss_at(job, gap, (float)(delay / gap), pose) / PEAK;
+    if (miss <= fmax(MISS * job->tolerance, job->shell->rounding))
+        return true;
+    candidate above = on_key(job, key_of(job, job->previous.time + delay, true));
+    above.is_part = true;
+    if (above.sample.key > job->previous.key && above.sample.key < next->key)
+        return PF_PUSH(job->waiting, above);
+    next->is_jump = miss > UNSPLIT_MISS * job->tolerance;
+    return true;
+}
+
 /* Tests the gap up to the next candidate, and writes its pose. A gap that fails is split, or else
  * `passed` is set. */
 static pf_status test_gap(pf_sampler *job, pf_pose *pose, bool *passed, pf_error *error)
@@ -287,6 +309,9 @@ static pf_status test_gap(pf_sampler *job, pf_pose *pose, bool *passed, pf_error
         }
     }
     if (parts > 1 && !split(job, (int)fmin(ceil(parts), MOST_PARTS)))
+        return pf_fail_memory(error);
+    if (job->motion->is_straight && !next.is_jump && job->waiting.count == count &&
+        !keep_corner(job, &next, pose))
         return pf_fail_memory(error);
     *passed = job->waiting.count == count;
     if (*passed && parts > 1 && !job->motion->is_straight) {
@@ -327,6 +352,7 @@ pf_status pf_sampler_next(pf_sampler *sampler, pf_sample *sample, pf_pose *pose,
     if (status != PF_OK)
         return status;
     *sample = sampler->previous = sampler->waiting.items[--sampler->waiting.count].sample;
+    sampler->previous_delay = sampler->waiting.items[sampler->waiting.count].delay;
     sampler->previous_pose = pose;
     sampler->has_begun = true;
     return PF_OK;

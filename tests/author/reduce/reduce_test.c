@@ -178,6 +178,33 @@ TEST(a_square_loop_keeps_exactly_its_corners)
     }
 }
 
+/* Floats are 61 microseconds apart here, and each of the leap's corners is between two of them. */
+TEST(a_leap_between_two_float_times_keeps_its_corners)
+{
+    const double tolerance = 0.001, step = 0x1p-14;
+    const double times[] = {0, 520 + 0.9 * step, 520.0078125 + 0.8 * step, 521};
+    const pf_character *character = chain_character(*state, 1, bone);
+    pf_clip *clip = owned_clip(*state), *reduced;
+    float *values = add_track_keys(clip, &character->skeleton, 0, PF_TRANSLATION, 4, times);
+    values[6] = values[9] = 1;
+    pf_error error;
+    pf_reduce_report reached;
+    pf_sampling late = {.start = 519, .end = 521, .single_precision = true};
+    assert_ok(pf_clip_finish(clip, &character->skeleton, &error));
+    assert_ok(pf_clip_reduce(clip, character,
+                             &(pf_reduce_options){.tolerance = tolerance, .sampling = &late},
+                             &reduced, &reached, &error));
+    for (int i = -10; i < 150; i++) {
+        double time = 520 + i * step;
+        float played[3];
+        pf_track_sample(reduced->tracks, &reduced->ease, time, played);
+        assert_near(played[0], pf_clamp_double((time - times[1]) / (times[2] - times[1]), 0, 1),
+                    tolerance);
+    }
+    assert_in_range(reduced->tracks->key_count, 4, 8);
+    pf_shared_release(reduced);
+}
+
 TEST(a_morph_errs_by_its_weight_times_its_displacement)
 {
     const pf_outline outlines[] = {{2, (pf_vec3[]){{0, 0, 0}, {1, 0, 0}}, NULL},
@@ -277,6 +304,7 @@ int main(void)
         cmocka_unit_test(two_turns_on_the_spot_survive_with_their_ends_exact),
         cmocka_unit_test(a_spike_on_a_drifting_chain_keeps_the_tip_in_place),
         cmocka_unit_test(a_square_loop_keeps_exactly_its_corners),
+        cmocka_unit_test(a_leap_between_two_float_times_keeps_its_corners),
         cmocka_unit_test(a_morph_errs_by_its_weight_times_its_displacement),
         cmocka_unit_test(ten_still_minutes_after_a_move_take_a_few_keys),
         cmocka_unit_test(the_bound_holds_to_the_end_of_a_very_long_chain),

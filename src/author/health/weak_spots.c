@@ -9,6 +9,7 @@ static const float real_share = 0.1f;    /* of the heaviest key's weight */
 enum {
     GRID_SIDE_2D = 25,
     GRID_SIDE_3D = 11,
+    LEAP = 31, /* through the keys when any will do, since those in a row often lie together */
     MIDDLES_PER_KEY = 16 /* room for; real layouts have two to four */
 };
 
@@ -18,9 +19,12 @@ bool pf_markers_are_neighbours(pf_layout layout, int a, int b)
     const float well_inside = 0.9f;
     pf_vec3 middle = pf_vec3_lerp(layout.markers[a], layout.markers[b], 0.5f);
     float radius = well_inside * pf_vec3_distance(middle, layout.markers[a]);
-    for (int key = 0; key < layout.count; key++)
-        if (pf_vec3_distance(middle, layout.markers[key]) < radius)
-            return false;
+    for (int first = 0; first < pf_min_int(layout.count, LEAP); first++)
+        for (int key = first; key < layout.count; key += LEAP) {
+            pf_vec3 step = pf_vec3_sub(middle, layout.markers[key]);
+            if (pf_vec3_dot(step, step) < radius * radius)
+                return false;
+        }
     return true;
 }
 
@@ -173,6 +177,42 @@ static void offer(seed *seeds, seed offered)
         *rival = offered;
 }
 
+/* A blend's value at any rotation is at most its top eigenvalue, and the squares of all four add up
+ * to those of its entries, which bounds the second. `sums` are PF_ROTATION_SUMS, `stride` apart. */
+static float least_margin(const float *sums, int stride, pf_quat q)
+{
+    float xx = sums[0], yy = sums[stride], zz = sums[2 * stride], ww = 1 - xx - yy - zz;
+    float top = xx * q.x * q.x + yy * q.y * q.y + zz * q.z * q.z + ww * q.w * q.w;
+    float squares = xx * xx + yy * yy + zz * zz + ww * ww;
+    const float products[] = {q.x * q.y, q.x * q.z, q.x * q.w, q.y * q.z, q.y * q.w, q.z * q.w};
+    for (int i = 3; i < PF_ROTATION_SUMS; i++) {
+        top += 2 * sums[i * stride] * products[i - 3];
+        squares += 2 * sums[i * stride] * sums[i * stride];
+    }
+    return top - sqrtf(pf_max(squares - top * top, 0));
+}
+
+/* Weights take keys x keys steps. A field with coefficients can clear most places without them. */
+static bool is_surely_sound(const pf_field *field, pf_vec3 place)
+{
+    const float rounding = 0.01f;
+    float sums[PF_MAX_KEYS];
+    int nearest, count = field->table.packs[PF_PACK_ROTATIONS].count;
+    if (!field->weighting.sum_count)
+        return false;
+    if (PF_LANES_PICK(field->table.first->lanes, pf_weighting_sum)(&field->weighting, place, sums,
+                                                                   &nearest) >= 0)
+        return true;
+    for (int item = 0; item < count; item++) {
+        const float *q = pf_key_table_item(&field->table, PF_PACK_ROTATIONS, item) +
+                         nearest * 4 * PF_BLOCK_JOINTS;
+        pf_quat key = {q[0], q[PF_BLOCK_JOINTS], q[2 * PF_BLOCK_JOINTS], q[3 * PF_BLOCK_JOINTS]};
+        if (!(least_margin(&sums[item], count, key) > PF_SOUND_MARGIN + rounding))
+            return false;
+    }
+    return true;
+}
+
 static void probe(search *with, pf_vec3 place)
 {
     const pf_field *field = with->field;
@@ -248,7 +288,8 @@ pf_status pf_field_find_weak_spots(const pf_field *field, const bool *joints,
         !pf_probes_create(&with.probes, owner, field))
         return pf_fail_memory(error);
     for (int i = 0; i < with.probes.count && !pf_cancelled(reporter); i++)
-        probe(&with, with.probes.places[i]);
+        if (!is_surely_sound(field, with.probes.places[i]))
+            probe(&with, with.probes.places[i]);
     pf_status status = PF_OK;
     for (int joint = 0; !status && joint < first->joint_count; joint++) {
         bool is_examined = !joints || joints[joint];

@@ -1,3 +1,4 @@
+#include "author/field/field.h"
 #include "author/health/health.h"
 #include "base/array.h"
 #include "runtime/limits.h"
@@ -37,7 +38,8 @@ static pf_scene *scene_with(const char *more_joints, int dimensions, int count, 
                 pf_vec3_axis(keys[i].axis, 1), keys[i].degrees * PF_DEGREE * (joint ? 1 : 0.1f));
             pf_key_pose_add(pose, &turned);
         }
-        pf_scene_append_key(scene, control, (char[]){(char)('a' + i), 0}, keys[i].at, pose);
+        pf_scene_append_key(scene, control, (char[]){(char)('a' + i % 26), i < 26 ? 0 : '2', 0},
+                            keys[i].at, pose);
         pf_shared_release(pose);
     }
     assert_ok(pf_scene_prepare(scene, &error));
@@ -140,6 +142,24 @@ TEST(a_flip_smaller_than_the_grid_is_found)
     for (int i = 0; i < health->fault_count; i++)
         found |= pf_vec3_distance(health->findings[i].place, keys[0].at) < 0.01f;
     assert_true(found);
+}
+
+/* With more keys than channels, most places are cleared without finding weights. */
+TEST(one_opposite_key_among_many_is_found)
+{
+    key keys[49];
+    for (int i = 0; i < PF_COUNT(keys); i++) {
+        int column = i % 7, row = i / 7;
+        keys[i] = (key){{(float)column, (float)row, 0}, 2, (float)i};
+    }
+    assert_int_equal(health_of(scene_of(2, PF_COUNT(keys), keys))->count, 0);
+    keys[24].degrees += 180;
+    pf_scene *scene = scene_of(2, PF_COUNT(keys), keys);
+    assert_true(scene->controls[0].blend->field->weighting.sum_count > 0);
+    const pf_health *health = health_of(scene);
+    assert_true(health->fault_count >= 2);
+    assert_int_equal(health->findings[0].kind, PF_FINDING_FLIP);
+    assert_near(pf_vec3_distance(health->findings[0].place, keys[24].at), 0.55, 0.25);
 }
 
 TEST(findings_skip_muted_keys_and_name_the_right_ones)
@@ -261,6 +281,7 @@ int main(void)
         cmocka_unit_test(keys_170_degrees_apart_race_at_the_known_speed),
         cmocka_unit_test(a_whole_turn_round_a_triangle_flips_at_its_centre),
         cmocka_unit_test(a_flip_smaller_than_the_grid_is_found),
+        cmocka_unit_test(one_opposite_key_among_many_is_found),
         cmocka_unit_test(findings_skip_muted_keys_and_name_the_right_ones),
         cmocka_unit_test(one_key_mends_every_joint_that_flips_or_races_there),
         cmocka_unit_test(a_key_past_a_limit_is_named_but_is_no_fault),

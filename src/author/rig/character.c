@@ -16,13 +16,18 @@ pf_character *pf_character_create(void)
     return character;
 }
 
-/* The index of the shape's material, which is added unless another shape looks the same. */
+/* The index of the shape's material, which is added unless another shape looks the same; or -1
+ * if memory runs out. */
 static int shape_material(pf_character *character, const pf_shape *shape)
 {
     for (const pf_shape *other = character->shapes; other < shape; other++)
         if (other->color == shape->color && other->roughness == shape->roughness &&
             other->metallic == shape->metallic && other->glow == shape->glow)
             return character->meshes[other - character->shapes].material;
+    character->materials = pf_arena_grow(character->arena, character->materials,
+                                         character->material_count, sizeof(pf_material));
+    if (!character->materials)
+        return -1;
     character->materials[character->material_count] = pf_shape_material(shape);
     return character->material_count++;
 }
@@ -30,8 +35,7 @@ static int shape_material(pf_character *character, const pf_shape *shape)
 static bool mesh_shapes(pf_character *character)
 {
     character->meshes = PF_NEW(character->arena, pf_mesh, character->shape_count);
-    character->materials = PF_NEW(character->arena, pf_material, character->shape_count);
-    if (!character->meshes || !character->materials)
+    if (!character->meshes)
         return false;
     character->mesh_count = character->shape_count;
     character->material_count = 0;
@@ -40,6 +44,8 @@ static bool mesh_shapes(pf_character *character)
         pf_mesh *mesh = &character->meshes[i];
         *mesh = (pf_mesh){.joint = shape->joint, .skin = -1};
         mesh->material = shape_material(character, shape);
+        if (mesh->material < 0)
+            return false;
         pf_shape_count(shape, mesh);
     }
     return true;

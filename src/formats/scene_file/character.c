@@ -36,10 +36,7 @@ static void read_shape(pf_scene_reader *reader, pf_json json, int joint, pf_char
                          "shape translation rotation size color roughness metallic glow");
     if (!(shape.place.scale.x > 0 && shape.place.scale.y > 0 && shape.place.scale.z > 0))
         pf_json_fail(&json, PF_INVALID, "each side of its size must be above 0");
-    character->shapes =
-        pf_arena_grow(character->arena, character->shapes, character->shape_count, sizeof shape);
-    if (pf_read_allocated(&json, character->shapes))
-        character->shapes[character->shape_count++] = shape;
+    character->shapes[character->shape_count++] = shape;
 }
 
 static void read_target_names(pf_json json, pf_arena *owner, pf_joint *joint)
@@ -116,7 +113,13 @@ static void order_parents_first(const pf_json *json, const pf_skeleton *listed, 
 
 static void read_shapes(pf_scene_reader *reader, const pf_json *json, pf_character *character)
 {
-    for (int joint = 0; joint < character->skeleton.joint_count; joint++) {
+    int count = 0;
+    for (int joint = 0; joint < pf_json_count(json); joint++) {
+        pf_json item = pf_json_at(json, joint), shapes = pf_json_get(&item, "shapes");
+        count += pf_json_size(&shapes);
+    }
+    character->shapes = pf_read_allocated(json, PF_NEW(character->arena, pf_shape, count));
+    for (int joint = 0; character->shapes && joint < character->skeleton.joint_count; joint++) {
         pf_json item = pf_json_at(json, character->skeleton.joints[joint].source_index);
         pf_json shapes = pf_json_get(&item, "shapes");
         for (int i = 0; i < pf_json_count(&shapes); i++)

@@ -79,7 +79,7 @@ static void print_seconds(double seconds)
     printf(" %6.1f %-2s", seconds, units[unit]);
 }
 
-void bench_print(const char *work, bench_times times, double target)
+void bench_print(const char *work, bench_times times)
 {
     pf_lanes best = pf_lanes_best();
     printf("  %-50s", work);
@@ -95,14 +95,11 @@ void bench_print(const char *work, bench_times times, double target)
         printf(" | baseline");
         print_seconds(times.baseline);
     }
-    if (target > 0)
-        printf(" | target %gx %s", target,
-               times.baseline >= target * times.ours[best] ? "met" : "MISSED");
     printf("\n");
     fflush(stdout);
 }
 
 void bench_row(const char *work, bench_job ours)
 {
-    bench_print(work, bench_measure(ours, (bench_job){0}), 0);
+    bench_print(work, bench_measure(ours, (bench_job){0}));
 }

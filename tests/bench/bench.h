@@ -32,8 +32,7 @@ bench_times bench_measure(bench_job ours, bench_job baseline);
 /* The geometric mean of several measurements. */
 bench_times bench_mean(const bench_times *times, int count);
 
-/* `target` is the speed-up over the baseline that is aimed for, or 0. */
-void bench_print(const char *work, bench_times times, double target);
+void bench_print(const char *work, bench_times times);
 
 /* Measures and prints work that has no baseline. */
 void bench_row(const char *work, bench_job ours);

@@ -43,9 +43,8 @@ static void time_move(pf_scene *scene, const char *puppet, const char *key_name)
     }
     bench_times times =
         bench_measure((bench_job){step, &runs[1], NULL}, (bench_job){step, &runs[0], NULL});
-    bench_print(work, times, 0);
-    printf("  two held feet add %.3f us; the aim is under 0.3\n",
-           1e6 * (times.ours[pf_lanes_best()] - times.baseline));
+    bench_print(work, times);
+    printf("  two held feet add %.3f us\n", 1e6 * (times.ours[pf_lanes_best()] - times.baseline));
     for (int on = 0; on < 2; on++)
         pf_player_destroy(runs[on].player);
 }

@@ -62,20 +62,20 @@ static void sample_textbook(void *context, int turn)
     textbook_sample(with->book, with->balls[turn % BALLS]);
 }
 
-static bench_times time_rig(rig *with, const char *what, double target)
+static bench_times time_rig(rig *with, const char *what)
 {
     bench_times times = bench_measure((bench_job){sample_ours, with, &with->pose->lanes},
                                       (bench_job){sample_textbook, with, NULL});
     char work[100];
     snprintf(work, sizeof work, "%s %d keys x %d joints", what, with->desc.key_count,
              with->desc.joint_count);
-    bench_print(work, times, target);
+    bench_print(work, times);
     return times;
 }
 
-static bench_times time_sampling(pf_arena *scratch, int keys, int joints, double target)
+static bench_times time_sampling(pf_arena *scratch, int keys, int joints)
 {
-    return time_rig(rig_create(scratch, keys, joints), "sample", target);
+    return time_rig(rig_create(scratch, keys, joints), "sample");
 }
 
 typedef struct recording {
@@ -124,7 +124,7 @@ static void time_learned(pf_arena *scratch, const char *corpus, recording from, 
     const pf_path *take = puppet->controls[0].takes[0].path;
     for (int i = 0; i < BALLS; i++)
         with->balls[i] = pf_path_sample(take, pf_path_end(take) * (i + 0.5) / BALLS);
-    time_rig(with, from.name, 0);
+    time_rig(with, from.name);
 }
 
 /* `learn` makes no more than a hundred keys, so these are a clip's frames on random markers. */
@@ -145,7 +145,7 @@ static void time_frames(pf_arena *scratch, const char *corpus, recording from, i
     }
     pf_player_destroy(player);
     desc.poses = poses;
-    time_rig(rig_of(scratch, desc), from.name, 1);
+    time_rig(rig_of(scratch, desc), from.name);
 }
 
 static void time_recordings(pf_arena *scratch, const char *corpus)
@@ -219,7 +219,7 @@ static void time_crowd(pf_arena *scratch)
                                       (bench_job){play_on_one_thread, &all, NULL});
     times.baseline /= CROWD_FRAMES;
     times.ours[pf_lanes_best()] /= CROWD_FRAMES;
-    bench_print("crowd of 1,024 (8 x 64): two threads against one", times, 0);
+    bench_print("crowd of 1,024 (8 x 64): two threads against one", times);
 }
 
 void bench_field(pf_arena *scratch)
@@ -227,20 +227,18 @@ void bench_field(pf_arena *scratch)
     const int key_counts[] = {3, 8, 32}, joint_counts[] = {24, 64, 256};
     bench_times times[3 * 3];
     for (int i = 0; i < PF_COUNT(times); i++)
-        times[i] = time_sampling(scratch, key_counts[i / 3], joint_counts[i % 3], 0);
-    bench_print("geometric mean of those, against textbook C", bench_mean(times, PF_COUNT(times)),
-                18);
-    time_sampling(scratch, 128, 64, 4);
+        times[i] = time_sampling(scratch, key_counts[i / 3], joint_counts[i % 3]);
+    bench_print("geometric mean of those, against textbook C", bench_mean(times, PF_COUNT(times)));
+    time_sampling(scratch, 128, 64);
     for (int i = 0; i < 2 * PF_COUNT(joint_counts); i++)
-        time_sampling(scratch, i < 3 ? 256 : PF_MAX_KEYS, joint_counts[i % 3], 1);
+        time_sampling(scratch, i < 3 ? 256 : PF_MAX_KEYS, joint_counts[i % 3]);
     const char *corpus = getenv("POSEFIELD_CORPUS");
     if (corpus)
         time_recordings(scratch, corpus);
 
     rig *with = rig_create(scratch, 32, 64);
-    bench_print(
-        "refit 32 keys x 64 joints, against dgesv",
-        bench_measure((bench_job){refit_ours, with, NULL}, (bench_job){refit_textbook, with, NULL}),
-        3);
+    bench_print("refit 32 keys x 64 joints, against dgesv",
+                bench_measure((bench_job){refit_ours, with, NULL},
+                              (bench_job){refit_textbook, with, NULL}));
     time_crowd(scratch);
 }

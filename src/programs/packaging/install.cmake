@@ -69,5 +69,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # These are loaded or started at run time, where dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgl1, libsndfile1, libsdl2-2.0-0, fonts-inter")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, zenity | kdialog")
+# Without OpenBLAS, LAPACKE brings the reference BLAS, which fits many keys far more slowly.
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, zenity | kdialog, libopenblas0")
 include(CPack)

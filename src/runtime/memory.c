@@ -18,7 +18,8 @@ void *pf_shared_create(size_t size)
     return created + 1;
 }
 
-void *pf_shared_create_with(const pf_allocator *allocator, size_t size)
+/* A NULL or zeroed allocator means the C library's. */
+static void *create_with(const pf_allocator *allocator, size_t size)
 {
     if (!allocator || !allocator->allocate)
         return pf_shared_create(size);
@@ -69,8 +70,7 @@ void *pf_pool_open(pf_pool *pool, const pf_allocator *allocator, size_t size)
 {
     if (pool->used > PTRDIFF_MAX / 2)
         return NULL;
-    char *object =
-        pf_shared_create_with(allocator, size + PF_VECTOR_ALIGNMENT + (size_t)pool->used);
+    char *object = create_with(allocator, size + PF_VECTOR_ALIGNMENT + (size_t)pool->used);
     if (object)
         *pool = (pf_pool){object + size + (-(uintptr_t)(object + size) % PF_VECTOR_ALIGNMENT), 0};
     return object;

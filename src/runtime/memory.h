@@ -31,9 +31,8 @@ static inline pf_shared_header *pf_shared_header_of(const void *object)
     return (pf_shared_header *)object - 1;
 }
 
-/* A zeroed object with one reference, or NULL. A NULL or zeroed allocator means the C library's. */
+/* A zeroed object with one reference, or NULL. */
 void *pf_shared_create(size_t size);
-void *pf_shared_create_with(const pf_allocator *allocator, size_t size);
 
 /* Both take a shared object or NULL, and may be called from any thread. */
 void pf_shared_retain(const void *object);

@@ -36,7 +36,8 @@ void pf_scene_evaluate(const pf_scene *scene, const pf_moment *moment, pf_worksp
     pf_puppet_evaluate(workspace, moment, pose);
 }
 
-double pf_scene_clip_time(const pf_scene *scene, double time)
+/* The time that the active clip shows at a scene time, after retiming and looping. */
+static double clip_time(const pf_scene *scene, double time)
 {
     time = fmin(time, scene->duration);
     for (int i = 0; scene->playing && i < scene->layers->placed_count; i++)
@@ -49,7 +50,7 @@ double pf_scene_keying_time(const pf_scene *scene, double time)
 {
     const pf_scene_strip *strip = scene->playing ? pf_scene_active_strip(scene) : NULL;
     if (!strip || strip->retime)
-        return strip ? pf_scene_clip_time(scene, time) : time;
+        return strip ? clip_time(scene, time) : time;
     pf_placed_strip placed = pf_strip_place(scene, scene->layers, strip);
     double played = placed.phase + (time - placed.start) * placed.speed;
     bool repeats = strip->repeats + strip->phase > 1 && time <= placed.end;

@@ -29,9 +29,6 @@ static inline pf_vec3 pf_moment_place(const pf_scene *scene, const pf_moment *mo
     return pf_puppet_place(scene->puppet, moment);
 }
 
-/* The time that the active clip shows at a scene time, after retiming and looping. */
-double pf_scene_clip_time(const pf_scene *scene, double time);
-
 /* Where in the active clip a key goes: at that time if it is retimed. Otherwise it is not held or
  * looped, so that a key past the clip's end lengthens it. */
 double pf_scene_keying_time(const pf_scene *scene, double time);

@@ -90,7 +90,7 @@ static pf_status fit_field(const pf_control *control, const pf_skeleton *skeleto
                           .poses = locals,
                           .weight_count = skeleton->weight_count,
                           .weights = weights,
-                          .kernel = control->kernel,
+                          .kernel = (pf_kernel)control->kernel,
                           .extrapolate = control->extrapolate,
                           .key_names = names};
     pf_status status = pf_field_create(&desc, &blend->field, error);

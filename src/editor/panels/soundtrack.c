@@ -39,7 +39,8 @@ static double lane_time(const lane *at, float x)
     return at->span.from + (at->span.to - at->span.from) * (x - at->rect.x) / at->rect.width;
 }
 
-int pf_time_marker_near(const pf_scene *scene, double time, double reach)
+/* The index of the nearest time marker within `reach` seconds, or -1. */
+static int time_marker_near(const pf_scene *scene, double time, double reach)
 {
     int nearest = -1;
     for (int i = 0; i < scene->time_marker_count; i++) {
@@ -63,7 +64,7 @@ void pf_time_marker_tap(pf_editor *editor, int value)
     pf_session *session = editor->session;
     double time = on_frame(session->scene, session->time);
     if (!pf_session_is_dragging(session) &&
-        pf_time_marker_near(session->scene, time, 0.5 / pf_scene_fps(session->scene)) < 0)
+        time_marker_near(session->scene, time, 0.5 / pf_scene_fps(session->scene)) < 0)
         pf_session_do(session, "timemarker.add time=%f", time);
 }
 

@@ -9,9 +9,6 @@
 void pf_soundtrack_touch(pf_editor *editor, pf_rect rect, pf_span_of_time span);
 void pf_soundtrack_draw(pf_editor *editor, pf_rect rect, pf_span_of_time span);
 
-/* The index of the nearest time marker within `reach` seconds, or -1. */
-int pf_time_marker_near(const pf_scene *scene, double time, double reach);
-
 /* The action that puts a time marker on the frame being heard, unless one is there. */
 void pf_time_marker_tap(pf_editor *editor, int value);
 

@@ -30,7 +30,7 @@ void pf_fbx_orientation(const pf_fbx_transform *node, pf_quat *pre, pf_quat *pos
     *post = pf_quat_inverse(pf_fbx_euler(node->parts[PF_FBX_POST_ROTATION], pf_fbx_xyz));
 }
 
-pf_quat pf_fbx_rotation(const pf_fbx_transform *node)
+static pf_quat node_rotation(const pf_fbx_transform *node)
 {
     pf_quat pre, post, own = pf_fbx_euler(node->parts[PF_FBX_ROTATION], node->order);
     pf_fbx_orientation(node, &pre, &post);
@@ -51,7 +51,7 @@ void pf_fbx_origin(const pf_fbx_transform *node, double origin[3])
                  parts[PF_FBX_SCALING_PIVOT][i] * (1 - parts[PF_FBX_SCALING][i]);
     pf_vec3 turned = vector_of(arm);
     if (arm[0] != 0 || arm[1] != 0 || arm[2] != 0)
-        turned = pf_quat_rotate(pf_fbx_rotation(node), turned);
+        turned = pf_quat_rotate(node_rotation(node), turned);
     for (int i = 0; i < 3; i++)
         origin[i] = parts[PF_FBX_TRANSLATION][i] + parts[PF_FBX_ROTATION_OFFSET][i] +
                     parts[PF_FBX_ROTATION_PIVOT][i] + pf_vec3_get(turned, i);
@@ -114,7 +114,7 @@ void pf_fbx_joint_channel(const pf_fbx_joint *joints, int joint, const pf_fbx_tr
                           float *value)
 {
     if (channel == PF_FBX_ROTATION) {
-        pf_quat_store(pf_fbx_rotation(node), value);
+        pf_quat_store(node_rotation(node), value);
         return;
     }
     int parent = joints[joint].unscaled;

@@ -54,7 +54,6 @@ pf_quat pf_fbx_euler(const double degrees[3], const int order[3]);
 
 /* The node's rotation is pre * Rotation * post. */
 void pf_fbx_orientation(const pf_fbx_transform *node, pf_quat *pre, pf_quat *post);
-pf_quat pf_fbx_rotation(const pf_fbx_transform *node);
 
 /* Where the node's origin is in its parent: Translation, plus what the pivots add. */
 void pf_fbx_origin(const pf_fbx_transform *node, double origin[3]);

@@ -49,7 +49,8 @@ static void write_channel(const animation *motion, pf_channel channel)
     pf_text_format(out, "        %s.timeSamples = {\n", attributes[channel]);
     double count = job->frame_count;
     for (int frame = 0;
-         frame < count && pf_export_goes_on(job, out, (channel + frame / count) / PF_CHANNEL_COUNT);
+         frame < count &&
+         pf_export_goes_on(job, out, ((int)channel + frame / count) / PF_CHANNEL_COUNT);
          frame++) {
         pf_clip_sample(motion->clip, frame / job->fps, motion->cursor, motion->pose);
         pf_text_format(out, "            %d: ", frame);

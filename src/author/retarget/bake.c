@@ -1,6 +1,9 @@
 /* Each frame is transferred, and then all are stood on the floor. Playing takes a short cut between
  * two frames, which in a fast move can dip a sword into the floor or part a loose foot from its
- * shin; there the span is halved until it does not. */
+ * shin, or slide a planted one; there the span is halved until it does not.
+ *
+ * Standing a frame on the floor depends on those before and after. So a cycle is run in from the
+ * lap before and out into the next, and still ends as it starts. */
 #include "author/retarget/bake.h"
 
 #include "author/curves/sampling.h"
@@ -16,6 +19,7 @@ enum {
 static const double LONGEST_STEP = 1 / 29.0; /* seconds between frames: 30 a second are left be */
 static const double SHORTEST_STEP = 1e-4;
 static const double MOST_ADDED_FRAMES = 100000;
+static const double LONGEST_RUN_IN = 8;    /* seconds */
 static const float SLIGHT_TURN = 0.99985f; /* the cosine of half of 2 degrees */
 
 /* Those of every key, and with `fills` enough between them to follow curves and pin feet. */
@@ -23,10 +27,12 @@ static bool list_times(const pf_clip *clip, bool fills, pf_time_list *times)
 {
     pf_time_list keys = {0};
     bool whole = true;
+    const pf_track *listed = NULL;
     for (int i = 0; whole && i < clip->track_count; i++) {
         const pf_track *track = &clip->tracks[i];
-        if (track->channel == PF_WEIGHTS || (i > 0 && pf_tracks_share_times(track, track - 1)))
+        if (track->channel == PF_WEIGHTS || (listed && pf_tracks_share_times(track, listed)))
             continue;
+        listed = track;
         for (int key = 0; whole && key < track->key_count; key++)
             whole = PF_PUSH(keys, track->times[key]);
         if (keys.count > 2 * track->key_count)
@@ -61,15 +67,83 @@ typedef struct added_frame {
 typedef struct baking {
     pf_arena *arena;
     const pf_transfer *transfer;
+    const pf_clip *clip;
+    pf_clip_cursor *cursor;
     pf_grounding *grounding; /* or NULL */
     pf_pose *source, *pose;
     pf_time_list times;
+    int first, last; /* the frames of the clip itself, between any run-in and run-out */
+    pf_vec3 stride;  /* how far the source goes in a cycle */
     int column_count;
     column *columns;
     size_t width;
     float *rows; /* one for each of the times, and then a spare one */
     PF_ARRAY(added_frame) added;
 } baking;
+
+/* ---- Cycles ---- */
+
+static void frame_source(const baking *job, double time)
+{
+    pf_clip_sample(job->clip, time, job->cursor, job->source);
+    pf_body_frames(job->transfer->from, job->source, job->transfer->source_frames);
+}
+
+/* True if the body ends in the pose that it starts in, and at that height. */
+static bool find_cycle(baking *job)
+{
+    const pf_body *body = job->transfer->from;
+    const pf_transform *frames = job->transfer->source_frames;
+    const int *joints = body->humanoid.joints;
+    pf_transform starts[PF_BONE_COUNT];
+    frame_source(job, job->clip->start);
+    for (int bone = 0; bone < PF_BONE_COUNT; bone++)
+        starts[bone] = frames[pf_max_int(joints[bone], 0)];
+    frame_source(job, job->clip->end);
+    job->stride = pf_vec3_sub(frames[joints[PF_HIPS]].translation, starts[PF_HIPS].translation);
+    for (int bone = 0; bone < PF_BONE_COUNT; bone++)
+        if (joints[bone] >= 0 && pf_bone_kind(bone) < PF_FINGERS &&
+            fabsf(pf_quat_dot(frames[joints[bone]].rotation, starts[bone].rotation)) < SLIGHT_TURN)
+            return false;
+    return fabsf(job->stride.y) < 0.005f * body->leg;
+}
+
+/* False if memory runs out. */
+static bool add_laps(baking *job)
+{
+    pf_time_list own = job->times;
+    double start = own.items[0], end = own.items[own.count - 1], period = end - start;
+    bool whole = true;
+    job->times = (pf_time_list){0};
+    for (int i = 0; whole && i < own.count - 1; i++)
+        whole = own.items[i] < end - LONGEST_RUN_IN || PF_PUSH(job->times, own.items[i] - period);
+    job->first = job->times.count;
+    job->last = job->first + own.count - 1;
+    for (int i = 0; whole && i < own.count; i++)
+        whole = PF_PUSH(job->times, own.items[i]);
+    for (int i = 1; whole && i < own.count && own.items[i] <= start + LONGEST_RUN_IN; i++)
+        whole = PF_PUSH(job->times, own.items[i] + period);
+    free(own.items);
+    return whole;
+}
+
+static void transfer_frame(const baking *job, int frame)
+{
+    const pf_transfer *transfer = job->transfer;
+    int lap = (frame > job->last) - (frame < job->first);
+    pf_clip_sample(job->clip, job->times.items[frame - lap * (job->last - job->first)], job->cursor,
+                   job->source);
+    pf_transfer_pose(transfer, job->source, job->pose);
+    if (lap == 0)
+        return;
+    pf_vec3 stride = pf_vec3_scale(job->stride, (float)lap);
+    pf_transfer_shift(transfer, pf_vec3_scale(stride, transfer->scale), job->pose);
+    for (int joint = 0; joint < job->source->joint_count; joint++)
+        transfer->source_frames[joint].translation =
+            pf_vec3_add(transfer->source_frames[joint].translation, stride);
+}
+
+/* ---- Frames ---- */
 
 static bool lay_out(baking *job)
 {
@@ -143,50 +217,54 @@ static void load_middle(const baking *job, const float *from, const float *to)
 }
 
 /* Adds, in order, the frames that are needed between two. False if memory runs out. */
-static bool refine(baking *job, added_frame from, added_frame to, int halvings)
+static bool refine(baking *job, int frame, added_frame from, added_frame to, int halvings)
 {
     if (halvings == 0 || to.time - from.time < 2 * SHORTEST_STEP ||
         !turns_far(job, from.row, to.row))
         return true;
     load_middle(job, from.row, to.row);
-    if (!pf_grounding_mend_between(job->grounding, job->pose))
+    double time = (from.time + to.time) / 2;
+    pf_span span = {frame, from.time, to.time};
+    if (pf_grounding_follows_feet(job->grounding, span))
+        frame_source(job, time);
+    if (!pf_grounding_mend_between(job->grounding, span, job->pose))
         return true;
     float *row = PF_NEW(job->arena, float, job->width);
     if (!row)
         return false;
     store_row(job, row);
-    added_frame middle = {(from.time + to.time) / 2, row};
-    return refine(job, from, middle, halvings - 1) && PF_PUSH(job->added, middle) &&
-           refine(job, middle, to, halvings - 1);
+    added_frame middle = {time, row};
+    return refine(job, frame, from, middle, halvings - 1) && PF_PUSH(job->added, middle) &&
+           refine(job, frame, middle, to, halvings - 1);
 }
 
-static bool transfer_frames(const baking *job, const pf_clip *clip)
+static void transfer_frames(const baking *job)
 {
-    pf_clip_cursor *cursor = pf_clip_cursor_create(clip);
-    if (!cursor)
-        return false;
     for (int frame = 0; frame < job->times.count; frame++) {
-        pf_clip_sample(clip, job->times.items[frame], cursor, job->source);
-        pf_transfer_pose(job->transfer, job->source, job->pose);
-        store_row(job, row_at(job, frame));
+        transfer_frame(job, frame);
         if (job->grounding)
-            pf_grounding_note(job->grounding, frame);
+            pf_grounding_note(job->grounding, frame, job->pose);
+        store_row(job, row_at(job, frame));
     }
-    pf_shared_release(cursor);
-    return true;
 }
 
 static bool ground_frames(baking *job, bool refines)
 {
     const double *times = job->times.items;
-    bool whole = pf_grounding_solve(job->grounding);
-    for (int frame = 0; whole && frame < job->times.count; frame++) {
+    pf_grounding_solve(job->grounding);
+    for (int frame = 0; frame < job->times.count; frame++) {
+        load_row(job, row_at(job, frame));
+        pf_grounding_mend(job->grounding, frame, job->pose);
+        store_row(job, row_at(job, frame));
+    }
+    bool whole = true;
+    for (int frame = job->first; whole && frame <= job->last; frame++) {
         float *row = row_at(job, frame);
         load_row(job, row);
-        pf_grounding_mend(job->grounding, frame, job->pose);
+        pf_grounding_raise(job->grounding, frame, job->pose);
         store_row(job, row);
-        if (refines && frame > 0)
-            whole = refine(job, (added_frame){times[frame - 1], row - job->width},
+        if (refines && frame > job->first)
+            whole = refine(job, frame, (added_frame){times[frame - 1], row - job->width},
                            (added_frame){times[frame], row}, MOST_HALVINGS);
     }
     return whole;
@@ -195,7 +273,7 @@ static bool ground_frames(baking *job, bool refines)
 static bool is_worth_a_track(const baking *job, const column *it)
 {
     pf_quat rest = job->transfer->to->character->skeleton.joints[it->joint].rest.rotation;
-    for (int frame = 0; !it->is_needed && frame < job->times.count; frame++)
+    for (int frame = job->first; !it->is_needed && frame <= job->last; frame++)
         if (!pf_quat_equal(pf_quat_load(row_at(job, frame) + it->offset), rest))
             return true;
     return it->is_needed;
@@ -220,7 +298,8 @@ static void write_key(const baking *job, const float *row, int key, const pf_tra
 static bool write_tracks(baking *job, pf_clip *result)
 {
     const pf_skeleton *skeleton = &job->transfer->to->character->skeleton;
-    int count = job->times.count + job->added.count, first = result->track_count, kept = 0;
+    int count = job->last + 1 - job->first + job->added.count, first = result->track_count,
+        kept = 0;
     double *times = PF_NEW(result->arena, double, count);
     for (const column *it = job->columns; times && it < job->columns + job->column_count; it++) {
         if (!is_worth_a_track(job, it))
@@ -235,8 +314,7 @@ static bool write_tracks(baking *job, pf_clip *result)
         job->columns[kept++] = *it;
     }
     job->column_count = kept;
-    for (int frame = 0, extra = 0; times && frame + extra < count;) {
-        int key = frame + extra;
+    for (int key = 0, frame = job->first, extra = 0; times && key < count; key++) {
         added_frame next = {job->times.items[frame], row_at(job, frame)};
         if (extra < job->added.count && job->added.items[extra].time < next.time)
             next = job->added.items[extra++];
@@ -254,18 +332,28 @@ bool pf_transfer_bake(const pf_transfer *transfer, const pf_clip *clip, pf_bake_
     pf_arena *scratch = pf_arena_create();
     if (!scratch)
         return false;
-    baking job = {scratch, transfer,
+    baking job = {scratch,
+                  transfer,
+                  clip,
+                  pf_clip_cursor_create(clip),
                   .source = pf_pose_clone(scratch, transfer->from->character->skeleton.rest),
                   .pose = pf_pose_clone(scratch, transfer->to->reference)};
-    bool whole = job.source && job.pose && list_times(clip, !style.is_poses, &job.times);
+    bool whole =
+        job.cursor && job.source && job.pose && list_times(clip, !style.is_poses, &job.times);
+    job.last = job.times.count - 1;
+    if (whole && !style.is_part && !style.is_poses && job.last > 0 && find_cycle(&job))
+        whole = add_laps(&job);
     if (whole && !style.is_part)
-        job.grounding = pf_grounding_create(transfer, style.is_poses ? NULL : job.times.items,
-                                            job.times.count, scratch);
-    whole = whole && (job.grounding || style.is_part) && lay_out(&job) &&
-            transfer_frames(&job, clip) &&
-            (!job.grounding || ground_frames(&job, !style.is_poses)) && write_tracks(&job, result);
+        job.grounding = pf_grounding_create(transfer, clip, job.times.items, job.times.count,
+                                            style.is_poses, scratch);
+    whole = whole && (job.grounding || style.is_part) && lay_out(&job);
+    if (whole)
+        transfer_frames(&job);
+    whole = whole && (!job.grounding || ground_frames(&job, !style.is_poses)) &&
+            write_tracks(&job, result);
     free(job.times.items);
     free(job.added.items);
+    pf_shared_release(job.cursor);
     pf_shared_release(scratch);
     return whole;
 }

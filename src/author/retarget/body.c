@@ -29,6 +29,14 @@ pf_vec3 pf_limb_direction(int limb)
     return limb < PF_LEG_COUNT ? (pf_vec3){0, -1, 0} : (pf_vec3){limb % 2 ? -1 : 1, 0, 0};
 }
 
+pf_vec3 pf_body_hinge(const pf_body *body, int limb)
+{
+    int joint = body->humanoid.joints[pf_limb_bone(limb) + 1];
+    pf_quat stance = pf_quat_mul(body->to_stance[joint], body->frames[joint].rotation);
+    pf_vec3 hinge = limb < PF_LEG_COUNT ? LEFT : pf_vec3_scale(UP, limb % 2 ? 1 : -1);
+    return pf_quat_rotate(pf_quat_inverse(stance), hinge);
+}
+
 pf_vec3 pf_body_middle(const pf_body *body, const pf_transform *frames, int bone)
 {
     const int *joints = body->humanoid.joints;

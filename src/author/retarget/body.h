@@ -54,6 +54,9 @@ void pf_body_frames(const pf_body *body, const pf_pose *pose, pf_transform *fram
 /* The way that a limb points in the stance. */
 pf_vec3 pf_limb_direction(int limb);
 
+/* The axis that its knee or elbow folds about, in that joint's space. */
+pf_vec3 pf_body_hinge(const pf_body *body, int limb);
+
 /* Half-way between a bone's two joints, the left and the right. */
 pf_vec3 pf_body_middle(const pf_body *body, const pf_transform *frames, int bone);
 

@@ -1,7 +1,8 @@
-/* Each vertex is taken to be rigid on the joint that weighs most on it. The lowest of a joint's
- * vertices depends only on which way is down in its frame, so the answers are kept on a cube map of
- * directions and found when first needed. A query compares the four round its own direction, which
- * misses the lowest by about 0.2% of the radius. Lengths below are in legs. */
+/* Vertices are grouped by the two joints that weigh most on them, and by roughly how much. The
+ * lowest of a group depends only on which way is down in the blend of those frames, so the answers
+ * are kept on a cube map of directions and found when first needed. A query compares the four round
+ * its own direction, which misses the lowest by about 0.3% of a leg, since a large group has a
+ * finer map. Lengths below are in legs. */
 #include "author/retarget/flesh.h"
 
 #include "author/retarget/names.h"
@@ -9,20 +10,25 @@
 #include "runtime/kinematics.h"
 
 enum {
-    CELLS = 24, /* along a side of the cube */
-    FACE = (CELLS + 1) * (CELLS + 1),
     FEW_POINTS = 8, /* are quicker to compare than to look up */
+    BLENDS = 6,     /* steps in a joint's weight */
     NO_PART = -1
 };
 
-static const float SHORTEST_DANGLER = 0.25f, ON_THE_BONE = 0.06f;
+static const float SHORTEST_DANGLER = 0.25f, ON_THE_BONE = 0.06f, THICKEST_SHIN = 0.4f;
 static const float HEM = 0.3f; /* over the ankle: what is lower at rest is near the floor */
 
 typedef struct pf_outline {
     struct pf_outline *next; /* in its part */
-    int joint, count;
-    float radius;
+    struct pf_outline *next_on_joint;
+    int part, joint, count;
+    int other, blend;   /* the second joint, and its weight in steps */
+    pf_transform inner; /* the first's frame in that one's, at rest and at the stage's scale */
+    float radius;       /* about the joint */
+    pf_vec3 centre;
+    float spread;    /* about that */
     pf_vec3 *points; /* from the joint, along its axes, at the stage's scale */
+    int cells;       /* along a side of the cube */
     int *lowest;     /* for each direction, 1 more than the point; 0 until it is asked for */
 } pf_outline;
 
@@ -30,11 +36,11 @@ typedef struct fleshed_joint {
     bool is_bone; /* of the humanoid, or between two of them */
     bool is_mesh; /* a leaf that carries a rigid mesh */
     int part;
-    int bearer;            /* the highest joint of its part that it is rigid on */
-    int forks;             /* children with flesh */
-    float extent;          /* of all the flesh under it */
-    float bottom;          /* the height of its rigid meshes */
-    pf_outline own, shaft; /* the second is the end of a shin, which the foot must lift */
+    int bearer;   /* the highest joint of its part that it is rigid on */
+    int forks;    /* children with flesh */
+    float extent; /* of all the flesh under it */
+    float bottom; /* the height of its rigid meshes */
+    pf_outline *outlines;
 } fleshed_joint;
 
 typedef struct survey {
@@ -44,7 +50,8 @@ typedef struct survey {
     const pf_skeleton *skeleton;
     fleshed_joint *joints;
     pf_vec3 **points; /* of each mesh, on the stage */
-    float hem;        /* a height */
+    pf_arena *owner;
+    float hem; /* a height */
 } survey;
 
 /* ---- The lowest point ---- */
@@ -67,17 +74,18 @@ static pf_vec3 lowest_point(const pf_outline *outline, pf_vec3 up)
 {
     if (!outline->lowest || !pf_vec3_is_finite(up))
         return outline->points[lowest_of_all(outline, up)];
+    int cells = outline->cells;
     float way[3] = {up.x, up.y, up.z};
     int axis = fabsf(up.x) > pf_max(fabsf(up.y), fabsf(up.z)) ? 0 : 1 + (fabsf(up.z) > fabsf(up.y));
     int across = (axis + 1) % 3, along = (axis + 2) % 3;
-    float half = CELLS / 2.0f, scale = half / pf_max(fabsf(way[axis]), 1e-6f), least = INFINITY;
-    int column = (int)pf_clamp(half + scale * way[across], 0, CELLS - 1);
-    int row = (int)pf_clamp(half + scale * way[along], 0, CELLS - 1);
-    int face = (2 * axis + (way[axis] < 0)) * FACE;
+    float half = (float)cells / 2, scale = half / pf_max(fabsf(way[axis]), 1e-6f), least = INFINITY;
+    int column = (int)pf_clamp(half + scale * way[across], 0, (float)cells - 1);
+    int row = (int)pf_clamp(half + scale * way[along], 0, (float)cells - 1);
+    int face = (2 * axis + (way[axis] < 0)) * (cells + 1) * (cells + 1);
     pf_vec3 best = outline->points[0];
     for (int corner = 0; corner < 4; corner++) {
         int x = column + corner % 2, y = row + corner / 2;
-        int *known = &outline->lowest[face + y * (CELLS + 1) + x];
+        int *known = &outline->lowest[face + y * (cells + 1) + x];
         if (!*known) {
             way[axis] = copysignf(half, way[axis]);
             way[across] = (float)x - half;
@@ -98,14 +106,30 @@ float pf_flesh_lowest(const pf_flesh_part *part, const pf_transform *frames, pf_
 {
     for (const pf_outline *outline = part->outlines; outline; outline = outline->next) {
         const pf_transform *frame = &frames[outline->joint];
-        float height = pf_vec3_dot(up, frame->translation);
+        pf_vec3 origin = frame->translation;
+        float weight = (float)outline->blend / BLENDS;
+        const pf_transform *other = &frames[outline->other];
+        if (outline->blend)
+            origin = pf_vec3_lerp(
+                origin,
+                pf_vec3_add(other->translation,
+                            pf_quat_rotate(other->rotation, outline->inner.translation)),
+                weight);
+        float height = pf_vec3_dot(up, origin);
         if (height - outline->radius >= ceiling)
             continue;
+        pf_quat second = outline->blend ? pf_quat_mul(other->rotation, outline->inner.rotation)
+                                        : frame->rotation;
         pf_vec3 inside = pf_quat_rotate(pf_quat_inverse(frame->rotation), up);
+        if (outline->blend)
+            inside = pf_vec3_lerp(inside, pf_quat_rotate(pf_quat_inverse(second), up), weight);
+        if (height + pf_vec3_dot(inside, outline->centre) - outline->spread >= ceiling)
+            continue;
         pf_vec3 offset = lowest_point(outline, inside);
         height += pf_vec3_dot(inside, offset);
         if (height < ceiling && point)
-            *point = pf_vec3_add(frame->translation, pf_quat_rotate(frame->rotation, offset));
+            *point = pf_vec3_add(origin, pf_vec3_lerp(pf_quat_rotate(frame->rotation, offset),
+                                                      pf_quat_rotate(second, offset), weight));
         ceiling = pf_min(height, ceiling);
     }
     return ceiling;
@@ -162,18 +186,23 @@ static void describe_joints(const survey *in)
     }
 }
 
-static bool is_twist_bone(const survey *in, int joint)
+/* From the line of the limb's bone that the joint is at or under. */
+static float off_the_bone(const survey *in, int joint, pf_vec3 point)
 {
     int limb = limb_above(in, joint, 0);
-    if (limb < 0)
-        return pf_name_sense_of(in->skeleton->joints[joint].name).is_helper;
     const int *joints = &in->body->humanoid.joints[pf_limb_bone(limb)];
     bool is_lower = limb_above(in, joint, 1) >= 0;
     pf_vec3 start = place(in, joints[is_lower]);
     pf_vec3 along = pf_vec3_normalize(
         pf_vec3_sub(place(in, is_lower ? in->body->humanoid.tips[limb] : joints[1]), start));
-    return pf_vec3_length(pf_vec3_cross(along, pf_vec3_sub(place(in, joint), start))) <
-           ON_THE_BONE * in->body->leg;
+    return pf_vec3_length(pf_vec3_cross(along, pf_vec3_sub(point, start))) / in->body->leg;
+}
+
+static bool is_twist_bone(const survey *in, int joint)
+{
+    return limb_above(in, joint, 0) < 0
+               ? pf_name_sense_of(in->skeleton->joints[joint].name).is_helper
+               : off_the_bone(in, joint, place(in, joint)) < ON_THE_BONE;
 }
 
 /* For a joint on the trunk or the head. One that forks, as a backpack's does, is firm, and its
@@ -243,55 +272,107 @@ static void find_parts(const survey *in)
 
 /* ---- Outlines ---- */
 
-static int heaviest_joint(const pf_character *character, const pf_mesh *mesh, int vertex)
+/* What a point moves with. */
+typedef struct binding {
+    int joint, other;
+    int blend;
+    bool is_rigid; /* on a mesh that has no skin */
+} binding;
+
+/* A prop is firm in its hand, and so needs no frame of its own. */
+static int bearer_of(const survey *in, int joint)
+{
+    const fleshed_joint *it = &in->joints[joint];
+    return it->part >= PF_FLESH_PROPS && it->part < PF_FLESH_DANGLERS ? live_joint_over(in, joint)
+                                                                      : it->bearer;
+}
+
+static binding binding_of(const survey *in, const pf_mesh *mesh, int vertex)
 {
     if (mesh->skin < 0 || mesh->influence_count == 0)
-        return mesh->joint;
-    size_t first = (size_t)vertex * (size_t)mesh->influence_count, best = first;
-    for (size_t i = first; i < first + (size_t)mesh->influence_count; i++)
-        best = mesh->influence_weights[i] > mesh->influence_weights[best] ? i : best;
-    return character->skins[mesh->skin].joints[mesh->influence_joints[best]];
+        return (binding){mesh->joint, mesh->joint, 0, mesh->skin < 0};
+    size_t first = (size_t)vertex * (size_t)mesh->influence_count,
+           end = first + (size_t)mesh->influence_count, best = first;
+    const float *weights = mesh->influence_weights;
+    const int *joints = in->body->character->skins[mesh->skin].joints;
+    for (size_t i = first; i < end; i++)
+        best = weights[i] > weights[best] ? i : best;
+    int joint = joints[mesh->influence_joints[best]], bearer = bearer_of(in, joint), other = bearer;
+    float own = 0, most = 0;
+    for (size_t i = first; i < end; i++) {
+        int each = weights[i] > 0 ? bearer_of(in, joints[mesh->influence_joints[i]]) : bearer;
+        own += each == bearer ? weights[i] : 0;
+        if (each != bearer && weights[i] > most && in->transfer->drives[each].is_live) {
+            most = weights[i];
+            other = each;
+        }
+    }
+    return (binding){joint, other,
+                     most > 0 && own > 0 ? (int)lroundf(BLENDS * most / (own + most)) : 0, false};
+}
+
+/* NULL if memory runs out. */
+static pf_outline *outline_for(const survey *in, int part, binding on)
+{
+    int joint = bearer_of(in, on.joint), other = on.blend ? on.other : joint;
+    pf_outline **first = &in->joints[joint].outlines, *it = *first;
+    while (it && (it->part != part || it->other != other || it->blend != on.blend))
+        it = it->next_on_joint;
+    if (it || !(it = PF_NEW(in->owner, pf_outline, 1)))
+        return it;
+    *it = (pf_outline){
+        in->flesh->parts[part].outlines, *first, part, joint, .other = other, .blend = on.blend};
+    return *first = in->flesh->parts[part].outlines = it;
 }
 
 /* Only counts the point until the outline has room. A hem is near the floor without standing on it,
- * and must not lift the body in a crouch. */
-static void include(const survey *in, int joint, pf_vec3 point, bool is_rigid)
+ * and must not lift the body in a crouch. The end of a shin is for the foot to lift. */
+static bool include(const survey *in, binding on, pf_vec3 point)
 {
-    fleshed_joint *it = &in->joints[in->joints[joint].bearer];
-    pf_outline *outline = &it->own;
-    if (it->part == PF_FLESH_TRUNK && point.y < in->hem) {
-        int limb = limb_above(in, joint, 1);
-        if (!is_rigid || limb < 0 || limb >= PF_LEG_COUNT)
-            return;
-        outline = &it->shaft;
+    int part = in->joints[on.joint].part;
+    if (part == PF_FLESH_TRUNK && point.y < in->hem) {
+        int leg = limb_above(in, on.joint, 1);
+        bool is_shin = leg >= 0 && leg < PF_LEG_COUNT && limb_above(in, on.joint, 0) == leg &&
+                       (on.is_rigid || off_the_bone(in, on.joint, point) < THICKEST_SHIN);
+        part = is_shin ? leg : NO_PART;
     }
-    if (outline->points)
+    if (part == NO_PART)
+        return true;
+    pf_outline *outline = outline_for(in, part, on);
+    if (outline && outline->points)
         outline->points[outline->count] = point;
-    outline->count += it->part != NO_PART;
+    return outline && ++outline->count;
 }
 
-static void include_all(const survey *in)
+static bool include_all(const survey *in)
 {
     const pf_character *character = in->body->character;
-    for (int joint = 0; joint < in->skeleton->joint_count; joint++)
+    bool whole = true;
+    for (int joint = 0; whole && joint < in->skeleton->joint_count; joint++)
         if (in->joints[joint].is_bone ||
             (!character->skin_count && in->joints[joint].part < PF_LIMB_COUNT))
-            include(in, joint, place(in, joint), false);
+            whole = include(in, (binding){joint, joint, 0, false}, place(in, joint));
     for (int m = 0; m < character->mesh_count; m++)
-        for (int i = 0; i < character->meshes[m].vertex_count; i++)
-            include(in, heaviest_joint(character, &character->meshes[m], i), in->points[m][i],
-                    character->meshes[m].skin < 0);
+        for (int i = 0; whole && i < character->meshes[m].vertex_count; i++)
+            whole = include(in, binding_of(in, &character->meshes[m], i), in->points[m][i]);
+    return whole;
 }
 
-static bool make_room(pf_outline *outline, int joint, pf_flesh_part *part, pf_arena *owner)
+/* False if memory runs out. */
+static bool make_map(const survey *in, pf_outline *outline)
 {
-    bool has_table = outline->count > FEW_POINTS;
-    *outline = (pf_outline){.next = part->outlines,
-                            .joint = joint,
-                            .points = PF_NEW(owner, pf_vec3, outline->count),
-                            .lowest = has_table ? PF_NEW(owner, int, 6 * (size_t)FACE) : NULL};
-    part->outlines = outline;
-    return outline->points && (outline->lowest || !has_table);
+    pf_box box = pf_box_empty();
+    for (int i = 0; i < outline->count; i++)
+        box = pf_box_include(box, outline->points[i]);
+    outline->centre = pf_box_centre(box);
+    for (int i = 0; i < outline->count; i++)
+        outline->spread =
+            pf_max(pf_vec3_distance(outline->points[i], outline->centre), outline->spread);
+    float cells = 48 * outline->spread / in->body->leg;
+    outline->cells = cells > 16 ? (int)pf_min(cells, 96) : 16;
+    size_t side = (size_t)outline->cells + 1;
+    outline->lowest = outline->count > FEW_POINTS ? PF_NEW(in->owner, int, 6 * side * side) : NULL;
+    return outline->lowest || outline->count <= FEW_POINTS;
 }
 
 /* The floor is under the soles of a character that stands, and otherwise at 0. */
@@ -311,7 +392,12 @@ static void find_floor(const survey *in)
 static void move_into_joints(const survey *in, pf_flesh_part *part)
 {
     for (pf_outline *outline = part->outlines; outline; outline = outline->next) {
-        pf_transform frame = in->body->frames[outline->joint];
+        pf_transform frame = in->body->frames[outline->joint],
+                     other = in->body->frames[outline->other];
+        pf_quat inward = pf_quat_inverse(other.rotation);
+        outline->inner.translation =
+            pf_quat_rotate(inward, pf_vec3_sub(frame.translation, other.translation));
+        outline->inner.rotation = pf_quat_mul(inward, frame.rotation);
         for (pf_vec3 *point = outline->points; point < outline->points + outline->count; point++) {
             if (part->pivot >= 0)
                 part->radius =
@@ -328,24 +414,24 @@ static void move_into_joints(const survey *in, pf_flesh_part *part)
     part->tether = pf_vec3_distance(place(in, part->anchor), place(in, part->pivot));
 }
 
-static bool make_outlines(const survey *in, pf_arena *owner)
+static bool make_outlines(const survey *in)
 {
     pf_flesh_part *parts = in->flesh->parts;
-    include_all(in);
-    for (int joint = 0; joint < in->skeleton->joint_count; joint++) {
-        fleshed_joint *it = &in->joints[joint];
-        /* A prop is firm in its hand, and so needs no frame of its own. */
-        bool is_prop = it->part >= PF_FLESH_PROPS && it->part < PF_FLESH_DANGLERS;
-        int bearer = is_prop ? live_joint_over(in, joint) : joint;
-        if ((it->own.count && !make_room(&it->own, bearer, &parts[it->part], owner)) ||
-            (it->shaft.count &&
-             !make_room(&it->shaft, joint, &parts[limb_above(in, joint, 1)], owner)))
-            return false;
-    }
-    include_all(in);
+    if (!include_all(in))
+        return false;
     for (int part = 0; part < in->flesh->part_count; part++)
+        for (pf_outline *outline = parts[part].outlines; outline; outline = outline->next) {
+            if (!(outline->points = PF_NEW(in->owner, pf_vec3, outline->count)))
+                return false;
+            outline->count = 0;
+        }
+    bool whole = include_all(in);
+    for (int part = 0; part < in->flesh->part_count; part++) {
         move_into_joints(in, &parts[part]);
-    return true;
+        for (pf_outline *outline = parts[part].outlines; whole && outline; outline = outline->next)
+            whole = make_map(in, outline);
+    }
+    return whole;
 }
 
 static bool deform_meshes(const survey *in, pf_arena *owner)
@@ -378,6 +464,7 @@ bool pf_flesh_measure(pf_flesh *flesh, const pf_transfer *transfer, pf_arena *ow
                  skeleton,
                  PF_NEW(owner, fleshed_joint, skeleton->joint_count),
                  PF_NEW(owner, pf_vec3 *, body->character->mesh_count),
+                 owner,
                  body->stands ? ankle + HEM * body->leg : -INFINITY};
     *flesh = (pf_flesh){
         .parts = PF_NEW(owner, pf_flesh_part, PF_FLESH_DANGLERS + skeleton->joint_count)};
@@ -385,7 +472,7 @@ bool pf_flesh_measure(pf_flesh *flesh, const pf_transfer *transfer, pf_arena *ow
         return false;
     describe_joints(&in);
     find_parts(&in);
-    if (!make_outlines(&in, owner))
+    if (!make_outlines(&in))
         return false;
     find_floor(&in);
     return true;

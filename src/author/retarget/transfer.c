@@ -7,8 +7,6 @@ enum {
     LONGEST_CHAIN = 64
 };
 
-static const float SMALL_FOOT = 0.2f;
-
 static int parent_of(const pf_body *body, int joint)
 {
     return body->character->skeleton.joints[joint].parent;
@@ -241,16 +239,6 @@ static void list_live_joints(pf_transfer *transfer)
             transfer->live[transfer->live_count++] = joint;
 }
 
-/* About how far the ankle moves as the foot tilts on its toes, in legs. */
-static float foot_lever(const pf_body *body)
-{
-    int ankle = body->humanoid.tips[0];
-    pf_vec3 foot = pf_quat_rotate(body->to_stance[ankle],
-                                  pf_vec3_sub(body->frames[pf_body_toe(body, 0)].translation,
-                                              body->frames[ankle].translation));
-    return pf_max((pf_vec3_length(foot) + 2 * fabsf(foot.y)) / body->leg, SMALL_FOOT);
-}
-
 bool pf_transfer_init(pf_transfer *transfer, const pf_body *from, const pf_body *to,
                       const int *places, const pf_quat turns[PF_BONE_COUNT], pf_arena *owner)
 {
@@ -260,6 +248,7 @@ bool pf_transfer_init(pf_transfer *transfer, const pf_body *from, const pf_body 
                               .to = to,
                               .drives = PF_NEW(owner, pf_drive, count),
                               .order = PF_NEW(owner, int, count),
+                              .branches = PF_NEW(owner, pf_branch, count),
                               .live = PF_NEW(owner, int, count),
                               .scale = to->leg / from->leg,
                               .turns = PF_NEW(owner, pf_quat, source_count),
@@ -267,14 +256,16 @@ bool pf_transfer_init(pf_transfer *transfer, const pf_body *from, const pf_body 
                               .source_frames = PF_NEW(owner, pf_transform, source_count),
                               .frames = PF_NEW(owner, pf_transform, count)};
     bool *marks = PF_NEW(owner, bool, 2 * count + source_count);
-    if (!transfer->drives || !transfer->order || !transfer->live || !transfer->turns ||
-        !transfer->drives_any || !transfer->source_frames || !transfer->frames || !marks)
+    if (!transfer->drives || !transfer->order || !transfer->branches || !transfer->live ||
+        !transfer->turns || !transfer->drives_any || !transfer->source_frames ||
+        !transfer->frames || !marks)
         return false;
     for (int joint = 0; joint < count; joint++)
         transfer->drives[joint] = (pf_drive){.sources = {-1, -1},
                                              .carrier = parent_of(to, joint),
                                              .offset = pf_pose_get(to->reference, joint),
                                              .stance = stance_of(to, joint)};
+    pf_skeleton_branches(&to->character->skeleton, transfer->branches);
     carry_loose_bones(transfer);
     put_in_order(transfer, marks);
     drive_others(transfer, places, marks + count, marks + 2 * count);
@@ -283,7 +274,6 @@ bool pf_transfer_init(pf_transfer *transfer, const pf_body *from, const pf_body 
     list_live_joints(transfer);
     for (int leg = 0; leg < PF_LEG_COUNT; leg++)
         transfer->source_toes[leg] = pf_body_toe(from, leg);
-    transfer->steadying = pf_max(1 - 1.5f * foot_lever(from) / foot_lever(to), 0);
     return true;
 }
 
@@ -315,30 +305,6 @@ static void aim_limbs(const pf_transfer *transfer)
                 axis = pf_vec3_cross(now, along);
         pf_quat swing = {axis.x, axis.y, axis.z, pf_vec3_length(along) + pf_vec3_dot(now, along)};
         *turn = pf_quat_mul(pf_quat_normalize(swing), *turn);
-    }
-}
-
-/* Big boots on short legs cannot tilt as far as a foot does and still keep heel and toe in place.
- * So the lower foot is brought nearer to flat, unless it is on its side or upside down. */
-static void steady_feet(const pf_transfer *transfer)
-{
-    const pf_humanoid *source = &transfer->from->humanoid;
-    const pf_vec3 up = {0, 1, 0};
-    float heights[PF_LEG_COUNT];
-    for (int leg = 0; leg < PF_LEG_COUNT; leg++)
-        heights[leg] = pf_min(transfer->source_frames[source->tips[leg]].translation.y,
-                              transfer->source_frames[transfer->source_toes[leg]].translation.y);
-    for (int i = 0; i < 2 * PF_LEG_COUNT; i++) {
-        int leg = i / 2, joint = source->joints[pf_limb_bone(leg) + 2 + i % 2];
-        if (joint < 0)
-            continue;
-        pf_vec3 sole = pf_quat_rotate(transfer->turns[joint], up), axis = pf_vec3_cross(sole, up);
-        float lift = (heights[leg] - heights[1 - leg]) / transfer->from->leg;
-        float share = transfer->steadying * pf_smoothstep((0.3f - lift) / 0.25f) *
-                      pf_smoothstep((sole.y + 0.2f) / 0.9f);
-        pf_quat flat = pf_quat_normalize((pf_quat){axis.x, axis.y, axis.z, 1 + sole.y});
-        pf_quat part = pf_quat_add_scaled(pf_quat_scale(PF_QUAT_IDENTITY, 1 - share), flat, share);
-        transfer->turns[joint] = pf_quat_mul(pf_quat_normalize(part), transfer->turns[joint]);
     }
 }
 
@@ -417,9 +383,37 @@ void pf_transfer_shift(const pf_transfer *transfer, pf_vec3 shift, pf_pose *pose
     }
 }
 
+void pf_transfer_frames_from(const pf_transfer *transfer, const pf_pose *pose, int joint)
+{
+    pf_transform above = frame_of(transfer->to, transfer->frames, parent_of(transfer->to, joint));
+    transfer->frames[joint] = pf_frame_step(&above, pf_pose_local(pose, joint));
+    /* Along the branches, since a rig may be too deep for recursion. */
+    const pf_branch *branches = transfer->branches;
+    for (int at = branches[joint].first_child; at >= 0;) {
+        int parent = parent_of(transfer->to, at);
+        if (transfer->drives[at].is_live) {
+            transfer->frames[at] =
+                pf_frame_step(&transfer->frames[parent], pf_pose_local(pose, at));
+            if (branches[at].first_child >= 0) {
+                at = branches[at].first_child;
+                continue;
+            }
+        }
+        while (at != joint && branches[at].next_sibling < 0)
+            at = parent_of(transfer->to, at);
+        at = at == joint ? -1 : branches[at].next_sibling;
+    }
+}
+
+void pf_transfer_orient(const pf_transfer *transfer, int joint, pf_quat rotation, pf_pose *pose)
+{
+    orient(transfer, joint, rotation, pose);
+    pf_transfer_frames_from(transfer, pose, joint);
+}
+
 void pf_transfer_turn(const pf_transfer *transfer, int joint, pf_quat turn, pf_pose *pose)
 {
-    orient(transfer, joint, pf_quat_mul(turn, transfer->frames[joint].rotation), pose);
+    pf_transfer_orient(transfer, joint, pf_quat_mul(turn, transfer->frames[joint].rotation), pose);
 }
 
 void pf_transfer_pose(const pf_transfer *transfer, const pf_pose *source, pf_pose *pose)
@@ -431,8 +425,6 @@ void pf_transfer_pose(const pf_transfer *transfer, const pf_pose *source, pf_pos
             transfer->turns[joint] = pf_quat_mul(transfer->source_frames[joint].rotation,
                                                  pf_quat_inverse(stance_of(from, joint)));
     aim_limbs(transfer);
-    if (transfer->steadying > 0)
-        steady_feet(transfer);
     for (int i = 0; i < to->character->skeleton.joint_count; i++) {
         int joint = transfer->order[i];
         const pf_drive *it = &transfer->drives[joint];

@@ -25,12 +25,12 @@ typedef struct pf_drive {
 typedef struct pf_transfer {
     const pf_body *from, *to;
     pf_drive *drives;
-    int *order;  /* of the target's joints, each after its carrier */
-    int root;    /* the target's joint that takes the hips' path */
-    float scale; /* the target's leg over the source's */
+    pf_branch *branches; /* of the target */
+    int *order;          /* of the target's joints, each after its carrier */
+    int root;            /* the target's joint that takes the hips' path */
+    float scale;         /* the target's leg over the source's */
     int source_toes[PF_LEG_COUNT];
-    float steadying; /* the share of a standing foot's tilt that is left out */
-    pf_quat *turns;  /* from the stance, for each joint of the source that drives any */
+    pf_quat *turns; /* from the stance, for each joint of the source that drives any */
     bool *drives_any;
     int live_count,
         *live; /* the target's live joints, parents first: hair may be most of the others */
@@ -49,13 +49,19 @@ void pf_transfer_pose(const pf_transfer *transfer, const pf_pose *source, pf_pos
 /* Sets `frames` from a pose of the target. */
 void pf_transfer_frames(const pf_transfer *transfer, const pf_pose *pose);
 
+/* Then sets again that of a joint, and those of the live ones under it. */
+void pf_transfer_frames_from(const pf_transfer *transfer, const pf_pose *pose, int joint);
+
 /* Then adds the frames of a joint that is not live, and of its parent. */
 void pf_transfer_frame_rider(const pf_transfer *transfer, const pf_pose *pose, int joint);
 
 /* Moves the body on the stage, in the pose and in `frames`. */
 void pf_transfer_shift(const pf_transfer *transfer, pf_vec3 shift, pf_pose *pose);
 
-/* Turns a joint on the stage from where `frames` has it, in the pose alone. */
+/* Gives a joint a rotation on the stage, in the pose and in `frames`. */
+void pf_transfer_orient(const pf_transfer *transfer, int joint, pf_quat rotation, pf_pose *pose);
+
+/* Likewise turns it from the one that it has. */
 void pf_transfer_turn(const pf_transfer *transfer, int joint, pf_quat turn, pf_pose *pose);
 
 /* A bit for each channel of the target's joint that is not left at rest. */

@@ -5,8 +5,8 @@
 #include "author/retarget/ankle.h"
 
 static const float MOST_RISE = 1.2f, SLACK = 0.03f; /* times that of the source's ankle, and more */
-static const float ROLLING_OVER = 0.3f;             /* seconds */
-static const float MOST_POINTED = 75 * PF_DEGREE;
+static const float ROLLING_OVER = 0.3f, CATCHING_UP = 0.05f; /* seconds */
+static const float MOST_POINTED = 75 * PF_DEGREE, MOST_LAG = 30 * PF_DEGREE;
 static const float HALF_TURN = 180 * PF_DEGREE;
 static const pf_vec3 LEFT = {1, 0, 0}, UP = {0, 1, 0}, FORWARD = {0, 0, 1};
 
@@ -127,6 +127,23 @@ static void choose_way(pf_ankle *ankle, pf_footfall fall, pitch now, float uprig
     ankle->pointing = pf_clamp(ankle->pointing + (ankle->lies ? step : -step), 0, 1);
 }
 
+/* A long foot that swivels on the floor sweeps further than the source's. So it lags, and catches
+ * up when it is lifted. */
+static pf_quat lag_of(pf_ankle *ankle, pf_footfall fall, pf_quat turn)
+{
+    float share = 1 - 1.1f * ankle->source.length / ankle->own.length;
+    if (!(share > 0))
+        return PF_QUAT_IDENTITY;
+    pf_vec3 left = pf_quat_rotate(turn, LEFT);
+    float swivel = pf_vec3_cross(ankle->left, left).y;
+    float down = 1 - pf_smoothstep((fall.lift / ankle->transfer->to->leg - 0.05f) / 0.15f);
+    float spare = pf_max(1 + copysignf(1, swivel) * ankle->lag / MOST_LAG, 0);
+    ankle->left = left;
+    ankle->lag = (ankle->lag - down * share * pf_min(spare, 1) * swivel) /
+                 (1 + fall.seconds * (1.001f - down) / CATCHING_UP);
+    return pf_quat_from_axis_angle(UP, ankle->lag);
+}
+
 void pf_ankle_turn(pf_ankle *ankle, pf_footfall fall, pf_pose *pose)
 {
     if (ankle->foot < 0)
@@ -139,7 +156,7 @@ void pf_ankle_turn(pf_ankle *ankle, pf_footfall fall, pf_pose *pose)
     /* Only the lower foot, which may be stood on. */
     float steadying = (1 - pointing) * (1 - steady_share(ankle, own)) *
                       pf_smoothstep((0.3f - fall.lead / leg) / 0.25f);
-    pf_quat foot = steadied(own, steadying);
+    pf_quat lag = lag_of(ankle, fall, own), foot = pf_quat_mul(lag, steadied(own, steadying));
 
     float room = SLACK * leg + fall.lift;
     float most = pitch_for(room + MOST_RISE * pf_max(fall.rise, 0), ankle->ball);
@@ -157,7 +174,7 @@ void pf_ankle_turn(pf_ankle *ankle, pf_footfall fall, pf_pose *pose)
         set_turn(ankle, ankle->foot, foot, pose);
     if (ankle->toes < 0)
         return;
-    pf_quat toes = steadied(own_toes, steadying);
+    pf_quat toes = pf_quat_mul(lag, steadied(own_toes, steadying));
     float droop =
         excess_over(pitch_of(toes), pitch_for(room, pf_max(ankle->tip - ankle->ball, 0.01f * leg)));
     toes = pitched(toes, pointing * change - (1 - pointing) * droop);

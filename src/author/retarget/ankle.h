@@ -16,6 +16,8 @@ typedef struct pf_ankle {
     float ball, tip;           /* how far ahead of the ankle the sole bends, and ends */
     bool lies;                 /* on its instep, at the last frame */
     float pointing;            /* follows that, from 0 to 1 */
+    pf_vec3 left;              /* of the source's foot, at the last frame */
+    float lag;                 /* behind that, about the vertical */
 } pf_ankle;
 
 /* Where the source's foot is in one frame, at the target's scale. */

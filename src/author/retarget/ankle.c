@@ -10,14 +10,15 @@ static const float MOST_POINTED = 75 * PF_DEGREE, MOST_LAG = 30 * PF_DEGREE;
 static const float HALF_TURN = 180 * PF_DEGREE;
 static const pf_vec3 LEFT = {1, 0, 0}, UP = {0, 1, 0}, FORWARD = {0, 0, 1};
 
-/* One that has no toe is taken to be human. */
+/* A foot that has no toe is taken to be human. */
 static pf_foot_shape shape_of(const pf_body *body, int leg, float scale)
 {
     int ankle = body->humanoid.tips[leg];
     pf_vec3 foot = pf_quat_rotate(body->to_stance[ankle],
                                   pf_vec3_sub(body->frames[pf_body_toe(body, leg)].translation,
                                               body->frames[ankle].translation));
-    if (pf_vec3_length(foot) < 0.01f * body->leg)
+    if (body->humanoid.joints[pf_limb_bone(leg) + 2] >= 0 &&
+        pf_vec3_length(foot) < 0.01f * body->leg)
         foot = pf_vec3_scale((pf_vec3){0, -0.06f, 0.16f}, body->leg);
     return (pf_foot_shape){scale * pf_max(fabsf(foot.y), 0.02f * body->leg),
                            scale * pf_max(foot.z, 0.05f * body->leg)};

@@ -116,8 +116,15 @@ static void yield_by(const pf_clearance *clearance, int side, pf_arm_yield more,
         pf_quat_rotate(transfer->frames[joints[1]].rotation, pf_body_hinge(transfer->to, limb));
     pf_transfer_turn(transfer, joints[1], pf_quat_from_axis_angle(hinge, more.elbow), pose);
     pf_transfer_turn(transfer, joints[0], more.shoulder, pose);
-    if (joints[2] >= 0)
-        pf_transfer_orient(transfer, joints[2], hand, pose);
+    if (joints[2] < 0)
+        return;
+    /* A hand that hangs from the root goes along too. */
+    const pf_drive *it = &transfer->drives[joints[2]];
+    if (it->carrier != transfer->to->character->skeleton.joints[joints[2]].parent) {
+        transfer->frames[joints[2]] = pf_frame_step(&transfer->frames[it->carrier], it->offset);
+        pf_transfer_shift(transfer, (pf_vec3){0, 0, 0}, pose);
+    }
+    pf_transfer_orient(transfer, joints[2], hand, pose);
 }
 
 /* A step of steepest ascent for `point`, at the price that each turn has in the bones' directions:

@@ -15,8 +15,9 @@ enum {
     NO_PART = -1
 };
 
-static const float SHORTEST_DANGLER = 0.25f, ON_THE_BONE = 0.06f, THICKEST_SHIN = 0.4f;
-static const float HEM = 0.3f; /* over the ankle: what is lower at rest is near the floor */
+static const float SHORTEST_DANGLER = 0.25f, ON_THE_BONE = 0.06f, SHORTEST_PROP = 0.5f;
+static const float SHIN = 0.12f; /* its radius at most, and the ankle's height more */
+static const float HEM = 0.3f;   /* over the ankle: what is lower at rest is near the floor */
 
 typedef struct pf_outline {
     struct pf_outline *next; /* in its part */
@@ -51,7 +52,8 @@ typedef struct survey {
     fleshed_joint *joints;
     pf_vec3 **points; /* of each mesh, on the stage */
     pf_arena *owner;
-    float hem; /* a height */
+    float hem;  /* a height */
+    float shin; /* its greatest radius: what is wider is a robe */
 } survey;
 
 /* ---- The lowest point ---- */
@@ -218,11 +220,14 @@ static bool dangles(const survey *in, int joint)
            !is_twist_bone(in, joint);
 }
 
-/* On a skinned character, a rigid mesh on a hand is no part of it. Returns the hand, or -1. */
+/* On a skinned character, a rigid mesh on a hand is no part of it, nor is a long bone that is no
+ * finger. Returns the hand, or -1. */
 static int hand_holding(const survey *in, int joint)
 {
+    const fleshed_joint *it = &in->joints[joint];
     int limb = limb_above(in, joint, 2);
-    bool is_held = in->body->character->skin_count && in->joints[joint].is_mesh &&
+    bool is_held = in->body->character->skin_count &&
+                   (it->is_mesh || it->extent > SHORTEST_PROP * in->body->leg) &&
                    limb >= PF_LEG_COUNT && in->body->humanoid.joints[pf_limb_bone(limb) + 2] >= 0;
     return is_held ? limb - PF_LEG_COUNT : -1;
 }
@@ -333,7 +338,7 @@ static bool include(const survey *in, binding on, pf_vec3 point)
     if (part == PF_FLESH_TRUNK && point.y < in->hem) {
         int leg = limb_above(in, on.joint, 1);
         bool is_shin = leg >= 0 && leg < PF_LEG_COUNT && limb_above(in, on.joint, 0) == leg &&
-                       (on.is_rigid || off_the_bone(in, on.joint, point) < THICKEST_SHIN);
+                       (on.is_rigid || off_the_bone(in, on.joint, point) < in->shin);
         part = is_shin ? leg : NO_PART;
     }
     if (part == NO_PART)
@@ -385,6 +390,7 @@ static void find_floor(const survey *in)
     float level = pf_vec3_dot(normal, place(in, ankle));
     flesh->ankle_height = level - pf_flesh_lowest(flesh->parts, body->frames, normal, level, NULL);
     float lowest = pf_flesh_lowest(flesh->parts, body->frames, up, INFINITY, NULL);
+    lowest = pf_flesh_lowest(flesh->parts + 1, body->frames, up, lowest, NULL);
     bool is_placed = body->character->mesh_count || fabsf(lowest) < 0.25f * body->leg;
     flesh->floor = body->stands && is_placed && isfinite(lowest) ? lowest : 0;
 }
@@ -453,6 +459,16 @@ static bool deform_meshes(const survey *in, pf_arena *owner)
     return true;
 }
 
+static float lowest_at_rest(const survey *in)
+{
+    const pf_character *character = in->body->character;
+    float lowest = INFINITY;
+    for (int m = 0; m < character->mesh_count; m++)
+        for (int i = 0; i < character->meshes[m].vertex_count; i++)
+            lowest = pf_min(in->points[m][i].y, lowest);
+    return lowest;
+}
+
 bool pf_flesh_measure(pf_flesh *flesh, const pf_transfer *transfer, pf_arena *owner)
 {
     const pf_body *body = transfer->to;
@@ -465,11 +481,13 @@ bool pf_flesh_measure(pf_flesh *flesh, const pf_transfer *transfer, pf_arena *ow
                  PF_NEW(owner, fleshed_joint, skeleton->joint_count),
                  PF_NEW(owner, pf_vec3 *, body->character->mesh_count),
                  owner,
-                 body->stands ? ankle + HEM * body->leg : -INFINITY};
+                 body->stands ? ankle + HEM * body->leg : -INFINITY,
+                 SHIN};
     *flesh = (pf_flesh){
         .parts = PF_NEW(owner, pf_flesh_part, PF_FLESH_DANGLERS + skeleton->joint_count)};
     if (!flesh->parts || !in.joints || !in.points || !deform_meshes(&in, owner))
         return false;
+    in.shin += pf_clamp((ankle - lowest_at_rest(&in)) / body->leg, 0, 0.5f);
     describe_joints(&in);
     find_parts(&in);
     if (!make_outlines(&in))

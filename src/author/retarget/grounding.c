@@ -110,8 +110,11 @@ pf_grounding *pf_grounding_create(const pf_transfer *transfer, const pf_clip *cl
     grounding->motion = (pf_steps){is_poses ? NULL : times, count, .leg = transfer->to->leg};
     for (int limb = 0; limb < PF_LIMB_COUNT; limb++)
         grounding->limbs[limb] = describe_limb(transfer, limb);
+    /* A source without toes shows only where the ankles go. */
     for (int leg = 0; leg < PF_LEG_COUNT; leg++)
-        grounding->toes[leg] = pf_body_toe(transfer->to, leg);
+        grounding->toes[leg] = transfer->source_toes[leg] == transfer->from->humanoid.tips[leg]
+                                   ? grounding->limbs[leg].foot
+                                   : pf_body_toe(transfer->to, leg);
     if (!pf_steps_init(&grounding->motion, owner) ||
         !pf_flesh_measure(&grounding->flesh, transfer, owner) ||
         !find_source_floor(grounding, clip, times, owner))

@@ -10,6 +10,10 @@
 #include <stdio.h>
 #include <string.h>
 
+enum {
+    MOST_ENDS = 64 /* of chains on a hand, that are tried as fingers */
+};
+
 static void assign(pf_rig_search *in, int bone, int joint)
 {
     for (int other = 0; other < PF_BONE_COUNT; other++)
@@ -66,6 +70,17 @@ static int find_loose_foot(const pf_rig_search *in, int limb, int tip)
     return -1;
 }
 
+/* True if the joint is one of several fingers on a forearm that has no hand. A shield or a twist
+ * bone starts further up. */
+static bool is_one_of_fingers(const pf_rig_search *in, int lower, int joint)
+{
+    int count = 0;
+    PF_EACH_CHILD (child, in, lower)
+        count += pf_rig_is_bone(&in->nodes[child]) &&
+                 pf_rig_gap(in, lower, child) > 0.75f * pf_rig_gap(in, lower, joint);
+    return count > 2 && in->nodes[joint].forks < 3;
+}
+
 static void find_limbs(pf_rig_search *in, pf_humanoid *found)
 {
     int named[PF_LIMB_COUNT][3], shaped[PF_LIMB_COUNT][3];
@@ -87,8 +102,8 @@ static void find_limbs(pf_rig_search *in, pf_humanoid *found)
         if (in->joints[bone] < 0 || lower < 0)
             continue;
         int tip = pf_rig_is_under(in, end, lower) && end != lower ? end : find_tip(in, lower);
-        /* One of several fingers on a forearm is no hand. */
-        if (end != tip || (has_shape && (in->nodes[end].is_tip || in->nodes[lower].forks > 2)))
+        if (end != tip ||
+            (has_shape && (in->nodes[end].is_tip || is_one_of_fingers(in, lower, end))))
             end = -1;
         assign(in, bone + 2, end < 0 && limb < PF_LEG_COUNT ? find_loose_foot(in, limb, tip) : end);
         found->tips[limb] = in->joints[bone + 2] >= 0 ? in->joints[bone + 2] : tip;
@@ -215,17 +230,48 @@ static void tell_fingers_apart(const pf_rig_search *in, finger *fingers, int cou
     }
 }
 
+/* The joint that a side's fingers hang from. */
+static int palm_of(const pf_rig_search *in, int side)
+{
+    return in->joints[PF_HAND + side] >= 0 ? in->joints[PF_HAND + side]
+                                           : in->joints[PF_LOWER_ARM + side];
+}
+
+static bool is_end_under(const pf_rig_search *in, int joint, int hand)
+{
+    return pf_rig_is_bone(&in->nodes[joint]) && !in->nodes[joint].forks &&
+           pf_rig_is_under(in, joint, hand);
+}
+
+/* What is held has no like in the other hand, or reaches much further than its fingers do. */
+static bool is_held(const pf_rig_search *in, int side, int end)
+{
+    int hand = palm_of(in, side), other = palm_of(in, PF_RIGHT_SIDE - side), count = 0, shorter = 0;
+    float reach = pf_rig_gap(in, hand, end), last = pf_rig_gap(in, in->nodes[end].parent, end);
+    bool has_like = false;
+    for (int i = other + 1; i < in->count; i++) {
+        if (!is_end_under(in, i, other))
+            continue;
+        count++;
+        shorter += 1.6f * pf_rig_gap(in, other, i) < reach;
+        has_like |= fabsf(pf_rig_gap(in, in->nodes[i].parent, i) - last) <= 0.25f * last;
+    }
+    return count > 1 && (!has_like || 2 * shorter > count);
+}
+
 static void find_fingers(pf_rig_search *in, int side)
 {
-    int hand = in->joints[PF_HAND + side] >= 0 ? in->joints[PF_HAND + side]
-                                               : in->joints[PF_LOWER_ARM + side];
+    int hand = palm_of(in, side);
     finger fingers[2 * PF_FINGER_COUNT];
     int count = 0;
-    for (int i = hand + 1; i < in->count && count < PF_COUNT(fingers); i++) {
-        if (!pf_rig_is_bone(&in->nodes[i]) || in->nodes[i].forks || !pf_rig_is_under(in, i, hand))
+    for (int i = hand + 1, ends = 0; i < in->count && count < PF_COUNT(fingers) && ends < MOST_ENDS;
+         i++) {
+        if (!is_end_under(in, i, hand))
             continue;
+        ends++;
         fingers[count] = finger_ending_at(in, i, hand);
-        count += fingers[count].bones.count > 0;
+        count +=
+            fingers[count].bones.count > 0 && (fingers[count].kind >= 0 || !is_held(in, side, i));
     }
     if (count >= 3)
         tell_fingers_apart(in, fingers, count, hand);
@@ -240,6 +286,12 @@ static void find_fingers(pf_rig_search *in, int side)
 
 /* ---- The trunk ---- */
 
+static bool is_of_trunk(const pf_rig_node *joint)
+{
+    return !joint->name.is_helper && joint->name.part >= PF_PART_HIP &&
+           joint->name.part <= PF_PART_HEAD;
+}
+
 /* Of a trunk that the limbs do not hang from, as in Rigify's deforming bones: its last joint. */
 static int find_loose_trunk(const pf_rig_search *in, int hips)
 {
@@ -251,7 +303,49 @@ static int find_loose_trunk(const pf_rig_search *in, int hips)
         if (is_trunk && (last < 0 || pf_rig_gap(in, hips, i) > pf_rig_gap(in, hips, last)))
             last = i;
     }
-    return last;
+    /* A head alone is no trunk. */
+    int above = last < 0 ? -1 : in->nodes[last].parent;
+    return above >= 0 && is_of_trunk(&in->nodes[above]) ? last : -1;
+}
+
+/* True if it moves more flesh than any joint on the way down from it, as a head under a hat does.
+ */
+static bool is_fleshiest(const pf_rig_search *in, int joint)
+{
+    const float *reach = in->character->reach;
+    pf_rig_path down = pf_rig_path_down(in, joint);
+    for (int i = 1; reach && i < down.count; i++)
+        if (!(reach[joint] > 1.1f * reach[down.joints[i]]))
+            return false;
+    return reach != NULL;
+}
+
+/* True if the bone from `joint`, in a neck that starts at `first`, is the head: it ends at the
+ * crown or at a hat. Where no mesh shows which joints only mark an end, a last bone need be only a
+ * little longer than the neck. */
+static bool ends_at_crown(const pf_rig_search *in, int first, int joint, float trunk)
+{
+    int next = in->nodes[joint].onward;
+    float length = pf_rig_gap(in, joint, next),
+          neck = joint == first ? INFINITY : pf_rig_gap(in, first, joint);
+    if (!in->character->mesh_count && in->nodes[next].onward < 0)
+        return joint != first && length > 1.2f * pf_rig_gap(in, in->nodes[joint].parent, joint);
+    return length > 0.2f * trunk &&
+           (is_fleshiest(in, joint) || (length > 1.8f * neck && in->nodes[next].forks < 2));
+}
+
+/* The last joint of a neck that starts at `first`. `trunk` leads from the hips to the shoulders. */
+static int top_of_neck(const pf_rig_search *in, int first, pf_vec3 trunk)
+{
+    int joint = first;
+    for (; in->nodes[joint].forks == 1; joint = in->nodes[joint].onward) {
+        int next = in->nodes[joint].onward;
+        float rise = pf_vec3_dot(pf_rig_way(in, joint, next), pf_vec3_normalize(trunk));
+        if (!pf_rig_is_bone(&in->nodes[next]) || rise < 0.6f * pf_rig_gap(in, joint, next) ||
+            ends_at_crown(in, first, joint, pf_vec3_length(trunk)))
+            break;
+    }
+    return joint;
 }
 
 static int find_head(const pf_rig_search *in, int chest)
@@ -261,8 +355,9 @@ static int find_head(const pf_rig_search *in, int chest)
         return named;
     const int *joints = in->joints;
     pf_vec3 centre = pf_rig_middle(in, joints[PF_UPPER_ARM], joints[PF_UPPER_ARM + PF_RIGHT_SIDE]);
-    pf_vec3 up = pf_vec3_normalize(pf_vec3_sub(
-        centre, pf_rig_middle(in, joints[PF_UPPER_LEG], joints[PF_UPPER_LEG + PF_RIGHT_SIDE])));
+    pf_vec3 trunk = pf_vec3_sub(
+        centre, pf_rig_middle(in, joints[PF_UPPER_LEG], joints[PF_UPPER_LEG + PF_RIGHT_SIDE]));
+    pf_vec3 up = pf_vec3_normalize(trunk);
     int head = -1;
     float best = -INFINITY;
     PF_EACH_CHILD (child, in, chest) {
@@ -270,18 +365,13 @@ static int find_head(const pf_rig_search *in, int chest)
             pf_rig_is_under(in, joints[PF_UPPER_ARM], child) ||
             pf_rig_is_under(in, joints[PF_UPPER_ARM + PF_RIGHT_SIDE], child))
             continue;
-        int last = child;
-        while (in->nodes[last].forks == 1 && pf_rig_is_bone(&in->nodes[in->nodes[last].onward]) &&
-               pf_vec3_dot(pf_rig_way(in, last, in->nodes[last].onward), up) >=
-                   0.6f * pf_rig_gap(in, last, in->nodes[last].onward))
-            last = in->nodes[last].onward;
-        /* With no mesh to show it, a last bone that is longer than the neck marks the crown. */
-        int above = in->nodes[last].parent;
-        if (!in->character->mesh_count && in->nodes[last].onward < 0 && above > child &&
-            pf_rig_gap(in, above, last) > 1.2f * pf_rig_gap(in, in->nodes[above].parent, above))
-            last = above;
-        pf_vec3 offset = pf_vec3_sub(pf_rig_place(in, last), centre);
-        float score = pf_vec3_dot(offset, up) - 2 * pf_vec3_length(pf_vec3_cross(offset, up));
+        /* A sword on the back may end higher than the head, but starts off the trunk's line. */
+        int last = top_of_neck(in, child, trunk);
+        pf_vec3 start = pf_vec3_sub(pf_rig_place(in, child), centre),
+                end = pf_vec3_sub(pf_rig_place(in, last), centre);
+        float score = pf_min(pf_vec3_dot(end, up), 0.3f * pf_vec3_length(trunk)) -
+                      pf_vec3_length(pf_vec3_cross(start, up)) -
+                      pf_vec3_length(pf_vec3_cross(end, up));
         if (score > best) {
             best = score;
             head = last;
@@ -324,8 +414,7 @@ static void find_loose_trunk_bones(pf_rig_search *in, int head)
         low, pf_rig_middle(in, joints[PF_UPPER_ARM], joints[PF_UPPER_ARM + PF_RIGHT_SIDE]));
     int hips = head, chest = -1;
     for (int above; (above = in->nodes[hips].parent) >= 0; hips = above) {
-        const pf_name_sense *name = &in->nodes[above].name;
-        if (name->is_helper || name->part < PF_PART_HIP || name->part > PF_PART_HEAD)
+        if (!is_of_trunk(&in->nodes[above]))
             break;
         if (chest < 0 && pf_vec3_distance(low, pf_rig_place(in, above)) < 0.95f * height)
             chest = above;

@@ -27,9 +27,12 @@ static bool is_wrapper(const pf_rig_search *in, int joint)
         return false;
     const char *name = in->skeleton->joints[joint].name, *inner = in->skeleton->joints[child].name;
     size_t length = strlen(inner);
+    /* A name that says nothing may be the start of another by chance, so the two must coincide. */
     pf_part part = in->nodes[child].name.part;
-    return part && part == in->nodes[joint].name.part && !in->nodes[child].is_prop &&
-           strncmp(name, inner, length) == 0 &&
+    bool is_one =
+        part ? part == in->nodes[joint].name.part
+             : pf_rig_gap(in, joint, child) < 1e-3f * pf_vec3_length(pf_rig_place(in, child));
+    return is_one && !in->nodes[child].is_prop && strncmp(name, inner, length) == 0 &&
            name[length + strspn(name + length, "0123456789._ ")];
 }
 
@@ -75,7 +78,6 @@ static void measure_subtrees(pf_rig_search *in, bool is_skinned)
         if (joint->is_prop || !(joint->is_drawn || joint->is_tip))
             continue;
         float length = pf_rig_gap(in, joint->parent, i);
-        parent->extent += length + joint->extent;
         if (length + joint->depth >= parent->depth) {
             parent->depth = length + joint->depth;
             parent->onward = i;

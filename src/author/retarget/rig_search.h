@@ -22,7 +22,6 @@ typedef struct pf_rig_node {
     int onward;    /* the child on the longest way down, or -1 */
     int forks;     /* children that are bones */
     float depth;   /* the length of that way */
-    float extent;  /* of all the bones under it */
 } pf_rig_node;
 
 typedef struct pf_rig_search {

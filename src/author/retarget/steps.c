@@ -187,7 +187,7 @@ static pf_vec3 hip_to_ankle(const pf_step_frame *now, int leg)
 /* From 0 for a leg that lies to 1 for one that could stand. */
 static float steepness(pf_vec3 leg)
 {
-    return pf_smoothstep((-leg.y / pf_vec3_length(leg) - 0.45f) / 0.3f);
+    return pf_smoothstep((-pf_vec3_normalize(leg).y - 0.45f) / 0.3f);
 }
 
 /* The shift that turns the legs' bones least. To move an ankle across its leg turns them by that

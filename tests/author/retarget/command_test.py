@@ -94,6 +94,38 @@ class Clips(Bodies):
                           for name in ("plain.glb", "wrapped.glb"))
         self.assert_near(wrapped.frames[5][2][2], plain.frames[5][2][2], 1e-3)
 
+    def test_props_do_not_mislead_a_map_by_shape(self):
+        """Each is a chain of bones: what it hangs from, its first offset, and the others'."""
+        sword = lambda side: (("hand", side), [0.08 * side, 0, 0], [[0, 0.05, 0.45]] * 2)
+        scabbard = lambda side: (("hips", 0), [0.2 * side, 0, 0], [[0, -0.35, -0.2]] * 2)
+        slung = lambda side: (("chest", 0), [0.08 * side, -0.1, -0.17], [[-0.15 * side, 0.4, 0]] * 2)
+        shield = (("forearm", 1), [0.12, 0.08, 0], [[0, 0.1, 0]])
+        hat = (("head", 0), [0, 0.25, 0], [[0, 0.1, 0]])
+        plain = self.humanoid(self.write("plain.glb", gltf(3)[0].binary()))
+        self.assertEqual(len(plain), 21)
+        for props in ([sword(-1), shield], [sword(1), sword(-1)], [scabbard(1), scabbard(-1), slung(1)],
+                      [slung(1), slung(-1), sword(-1), hat]):
+            with self.subTest(props):
+                file, number = gltf(3)
+                for part, first, others in props:
+                    joint = number[part]
+                    for offset in (first, *others):
+                        joint = hang(file, joint, name=f"os{len(file['nodes'])}", translation=offset)
+                self.assertEqual(self.humanoid(self.write("armed.glb", file.binary())), plain)
+
+    def test_a_head_on_a_body_without_a_spine_is_not_its_hips(self):
+        file, number = gltf("unreal")
+        nodes = file["nodes"]
+        nodes[0]["name"] = "Body"
+        nodes[0]["children"].remove(number["spine", 0])
+        for part, offset in ((("head", 0), [0, 0.6, 0]), (("collar", 1), [0.03, 0.5, 0]), (("collar", -1), [-0.03, 0.5, 0])):
+            nodes[number[part]]["translation"] = offset
+            nodes[0]["children"].append(number[part])
+        for part in ("spine", "chest", "neck"):
+            nodes[number[part, 0]] = {"name": "unused"}
+        found = self.humanoid(self.write("egg.glb", file.binary()))
+        self.assertEqual((found["hips"], found.get("head")), ("Body", "head"))
+
     def test_numbered_fingers_are_told_apart_by_their_places(self):
         file, number = gltf("biped")
         # The little finger starts nearer to the thumb's base than the index finger does.
@@ -142,6 +174,25 @@ class Clips(Bodies):
         for line in self.sample("loose.glb", "--attach", "jolt.bvh", "--clip", 0, "--fps", 700):
             joints = by_name(line)
             self.assert_near(joints["foot_l"]["position"], joints["end1"]["position"], 0.002)
+
+    def test_long_arms_give_way_to_the_floor_even_if_the_hands_are_loose(self):
+        for is_loose in (False, True):
+            with self.subTest(is_loose=is_loose):
+                file, number = gltf("unreal", arm=1.7)
+                for side in (1, -1) * is_loose:
+                    file["nodes"][number["forearm", side]].pop("children")
+                    file["nodes"][number["hand", side]]["translation"] = [1.88 * side, 0.48, 0]
+                    file["nodes"][0]["children"].append(number["hand", side])
+                self.write("ape.glb", file.binary())
+                self.write("hands.json", {"bone_map": [{"bone": "leftHand", "joint": "hand_l"},
+                                                       {"bone": "rightHand", "joint": "hand_r"}]})
+                result = self.motion("unreal", "ape.glb", "--attach", "squat.bvh", "--map", "hands.json", "--clip", 0)
+                figures = compare(self.motion("mixamo", "squat.bvh"), result, result)
+                self.assertLess(figures.degrees, 8)
+                self.assertLess(figures.stretch, 1e-3)
+                self.assertAlmostEqual(min(frame[2][2][1] for frame in result.frames), 0, delta=0.005)
+                for frame in range(len(result.frames)):
+                    self.assertAlmostEqual(result.ankle(frame, 0)[1], 0.06, delta=0.002)
 
     def test_what_is_missing_is_named(self):
         self.write("clip.bvh", bvh("daz", omit=("arm",)))

@@ -22,16 +22,6 @@ static void assign(pf_rig_search *in, int bone, int joint)
         in->joints[bone] = joint;
 }
 
-int pf_common_ancestor(const pf_skeleton *skeleton, int a, int b)
-{
-    while (a != b && a >= 0 && b >= 0)
-        if (a > b)
-            a = skeleton->joints[a].parent;
-        else
-            b = skeleton->joints[b].parent;
-    return a == b ? a : -1;
-}
-
 /* ---- Hands and feet ---- */
 
 /* Without a hand, the forearm ends at the middle one of the joints that hang from it. */

@@ -30,7 +30,4 @@ typedef struct pf_humanoid_fault {
 
 pf_humanoid_fault pf_humanoid_fault_of(const pf_humanoid *humanoid);
 
-/* The lowest joint that both hang from, which may be one of them; or -1. */
-int pf_common_ancestor(const pf_skeleton *skeleton, int a, int b);
-
 #endif

@@ -4,8 +4,6 @@
  * by how well it divides into a limb's proportions. */
 #include "author/retarget/limbs_by_shape.h"
 
-#include "author/retarget/humanoid.h"
-
 #include <string.h>
 
 enum {

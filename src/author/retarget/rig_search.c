@@ -123,3 +123,13 @@ pf_rig_path pf_rig_path_up(const pf_rig_search *in, int joint, int above)
         up.joints[up.count++] = joint;
     return up;
 }
+
+int pf_common_ancestor(const pf_skeleton *skeleton, int a, int b)
+{
+    while (a != b && a >= 0 && b >= 0)
+        if (a > b)
+            a = skeleton->joints[a].parent;
+        else
+            b = skeleton->joints[b].parent;
+    return a == b ? a : -1;
+}

@@ -47,6 +47,9 @@ typedef struct pf_rig_path {
  * vertices are taken for bones. False if memory runs out. */
 bool pf_rig_survey(pf_rig_search *in, bool is_skinned, pf_arena *scratch);
 
+/* The lowest joint that both hang from, which may be one of them; or -1. */
+int pf_common_ancestor(const pf_skeleton *skeleton, int a, int b);
+
 /* The longest way. */
 pf_rig_path pf_rig_path_down(const pf_rig_search *in, int joint);
 

@@ -1,6 +1,7 @@
 /* Each bone of the target turns from the stance as the source's does, and keeps its own length. */
 #include "author/retarget/transfer.h"
 
+#include "author/retarget/rig_search.h"
 #include "runtime/limb.h"
 
 enum {

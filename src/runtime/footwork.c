@@ -1,5 +1,9 @@
 #include "runtime/footwork.h"
 
+typedef struct foot_change {
+    pf_vec3 parts[PF_FOOT_PARTS];
+} foot_change;
+
 static pf_vec3 find_toe(const pf_skeleton *skeleton, const pf_pose *pose, int toe,
                         const pf_reach *reach)
 {
@@ -12,7 +16,7 @@ static pf_vec3 find_toe(const pf_skeleton *skeleton, const pf_pose *pose, int to
                               pf_joint_frame_under(skeleton, pose, toe, foot).translation);
 }
 
-static void aim(const pf_skeleton *skeleton, pf_pose *pose, int toe, const pf_foot_change *change,
+static void aim(const pf_skeleton *skeleton, pf_pose *pose, int toe, const foot_change *change,
                 pf_reach *reach)
 {
     pf_vec3 pivot = find_toe(skeleton, pose, toe, reach);
@@ -27,8 +31,10 @@ static void aim(const pf_skeleton *skeleton, pf_pose *pose, int toe, const pf_fo
             pf_quat_mul(pf_quat_exp(change->parts[PF_TOE_CURL]), pf_pose_rotation(pose, toe)));
 }
 
-bool pf_feet_change(const pf_gait *gait, const pf_ground *ground, pf_reach *reaches, int limb_count,
-                    const pf_foot_change *changes, pf_pose *pose)
+/* Makes one change for each of the gait's feet, by whichever of the limbs leads to it. Returns
+ * whether there was anything to do. */
+static bool change_feet(const pf_gait *gait, const pf_ground *ground, pf_reach *reaches,
+                        int limb_count, const foot_change *changes, pf_pose *pose)
 {
     const pf_vec3 none = {0, 0, 0};
     bool is_needed = false;
@@ -52,10 +58,9 @@ bool pf_footwork_apply(const pf_puppet *puppet, pf_reach *reaches, double time, 
     const pf_puppet_travel *travel = &puppet->travel;
     if (travel->sway)
         pf_ground_sway(&puppet->ground, travel->root, pf_path_sample(travel->sway, time), pose);
-    pf_foot_change changes[PF_MAX_FEET];
+    foot_change changes[PF_MAX_FEET];
     for (int i = 0; i < travel->gait.foot_count; i++)
         for (int part = 0; part < PF_FOOT_PARTS; part++)
             changes[i].parts[part] = pf_path_sample_or_zero(travel->changes[i][part], time);
-    return pf_feet_change(&travel->gait, &puppet->ground, reaches, puppet->limb_count, changes,
-                          pose);
+    return change_feet(&travel->gait, &puppet->ground, reaches, puppet->limb_count, changes, pose);
 }

@@ -2,7 +2,6 @@
 #ifndef PF_AUTHOR_PERFORM_HOLDS_H
 #define PF_AUTHOR_PERFORM_HOLDS_H
 
-#include "author/curves/clip.h"
 #include "author/perform/planting.h"
 #include "base/array.h"
 
@@ -46,13 +45,5 @@ bool pf_footprints_pin(pf_footprints *prints, int foot);
 
 /* The value that has `share` of the others below it. Sorts them. */
 float pf_quantile(float *values, int count, float share);
-
-/* The same for plain clips. `feet` are up to PF_MAX_FEET ankles, which a hold's `foot` indexes, so
- * holds found on one character can pin another's feet. */
-pf_status pf_clip_find_holds(const pf_clip *clip, const pf_character *character, const int *feet,
-                             int foot_count, pf_hold_list *holds, pf_error *error);
-pf_status pf_clip_pin_feet(const pf_clip *clip, const pf_character *character, const int *feet,
-                           int foot_count, const pf_hold_list *holds, pf_clip **pinned,
-                           pf_error *error);
 
 #endif

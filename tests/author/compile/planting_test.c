@@ -257,31 +257,6 @@ TEST(a_restored_player_goes_on_with_its_jump)
     pf_scene_destroy(scene);
 }
 
-TEST(a_clips_feet_are_pinned_through_the_holds_found_in_it)
-{
-    pf_error error;
-    pf_scene *scene = scene_from_file(corpus_path("bvh/cmu_12_01_walk.bvh"));
-    int feet[PF_MAX_FEET], count = pf_feet_find(scene->character, feet);
-    pf_hold_list holds = {0};
-    pf_clip *pinned;
-    assert_ok(
-        pf_clip_find_holds(scene->clips->clip, scene->character, feet, count, &holds, &error));
-    assert_in_range(holds.count, 7, 9);
-    assert_ok(pf_clip_pin_feet(scene->clips->clip, scene->character, feet, count, &holds, &pinned,
-                               &error));
-    assert_non_null(pf_scene_append_clip(scene, "pinned", pinned, PF_CLIP_OWN));
-    assert_true(pf_scene_play_clip(scene, "pinned"));
-    assert_ok(pf_scene_prepare(scene, &error));
-    for (const pf_hold *hold = holds.items; hold < holds.items + holds.count; hold++) {
-        const char *toe = scene->character->skeleton.joints[feet[hold->foot] + 1].name;
-        assert_same_point(position(scene, hold->start, toe), position(scene, hold->end, toe),
-                          1e-3 * scene->character->size);
-    }
-    free(holds.items);
-    pf_shared_release(pinned);
-    pf_scene_destroy(scene);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,7 +269,6 @@ int main(void)
         cmocka_unit_test(a_learned_walk_stands_under_a_held_ball_even_as_version_1_stored_it),
         cmocka_unit_test(circling_the_ball_through_a_learned_walk_walks_at_the_captures_stride),
         cmocka_unit_test(a_restored_player_goes_on_with_its_jump),
-        cmocka_unit_test(a_clips_feet_are_pinned_through_the_holds_found_in_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,6 +5,16 @@
 
 #include <stdbool.h>
 
+/* The largest length or other value that is taken from a file, since lengths are squared in floats.
+ */
+#define PF_LARGEST_VALUE 1e18
+
+/* For numbers that a file can do without. */
+static inline float pf_usable_or_zero(double value)
+{
+    return value >= -PF_LARGEST_VALUE && value <= PF_LARGEST_VALUE ? (float)value : 0;
+}
+
 typedef struct pf_number_text {
     char text[32];
     int length;

@@ -152,7 +152,7 @@ static row_reading read_cells(pf_span line, bool decimal_commas, double *values,
         pf_span cell;
         bool number = take_number(&cells, &value, &cell);
         result.numbers += number || is_failed_number(cell);
-        if (!result.fault.start && (!number || fabs(value) > PF_LARGEST_ROW_VALUE))
+        if (!result.fault.start && (!number || fabs(value) > PF_LARGEST_VALUE))
             result.fault = cell;
         if (result.count < room)
             values[result.count] = value;

@@ -5,9 +5,6 @@
 
 #include "base/lines.h"
 
-/* Lengths are squared in floats. */
-#define PF_LARGEST_ROW_VALUE 1e18
-
 typedef struct pf_row_shape {
     const char *columns; /* their names, between spaces */
     int fewest, most;    /* numbers in a row */

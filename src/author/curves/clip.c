@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-static const float LARGEST_VALUE = 1e18f; /* since lengths are squared in floats */
-
 const char *const pf_interpolation_names[PF_INTERPOLATION_COUNT] = {"linear", "step", "spline",
                                                                     "hermite"};
 
@@ -81,7 +79,7 @@ static bool all_in_range(const float *values, size_t count)
 {
     int faults = 0;
     for (size_t i = 0; i < count; i++)
-        faults |= !(fabsf(values[i]) <= LARGEST_VALUE);
+        faults |= !(fabsf(values[i]) <= (float)PF_LARGEST_VALUE);
     return !faults;
 }
 

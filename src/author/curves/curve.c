@@ -11,7 +11,6 @@ const char *const pf_extension_names[PF_EXTEND_COUNT] = {"hold", "linear", "cycl
                                                          "oscillate"};
 
 static const double THIRD = 1.0 / 3;
-static const double LARGEST = 1e18;
 static const double FAR = 4 * PF_MAX_SECONDS; /* the length of an extension's piece */
 
 static double secant(const pf_curve_key *from, const pf_curve_key *to)
@@ -49,7 +48,7 @@ static double slope_of(const pf_anim_curve *curve, int index, const pf_key_handl
 
 static bool is_sound(const pf_key_handle *handle)
 {
-    return (handle->kind != PF_TANGENT_FREE || fabs(handle->slope) <= LARGEST) &&
+    return (handle->kind != PF_TANGENT_FREE || fabs(handle->slope) <= PF_LARGEST_VALUE) &&
            handle->weight >= 0 && handle->weight <= 1;
 }
 
@@ -59,12 +58,12 @@ static pf_status check_key(const pf_anim_curve *curve, int index, pf_error *erro
     if (!(fabs(key->time) <= PF_MAX_SECONDS))
         return pf_fail(error, PF_LIMIT, "a key at %s s is past the limit of 24 hours a clip",
                        pf_rounded_text(key->time, 7).text);
-    const char *fault = index > 0 && key->time <= key[-1].time + PF_SAME_TIME
-                            ? "does not come after the one before"
-                        : !(fabs(key->value) <= LARGEST) ? "has a value past the limit of 1e18"
-                        : !is_sound(&key->in) || !is_sound(&key->out)
-                            ? "has a slope past the limit of 1e18, or a weight outside 0 to 1"
-                            : NULL;
+    const char *fault =
+        index > 0 && key->time <= key[-1].time + PF_SAME_TIME ? "does not come after the one before"
+        : !(fabs(key->value) <= PF_LARGEST_VALUE)             ? "has a value past the limit of 1e18"
+        : !is_sound(&key->in) || !is_sound(&key->out)
+            ? "has a slope past the limit of 1e18, or a weight outside 0 to 1"
+            : NULL;
     return fault ? pf_fail(error, PF_INVALID, "key %d, at %s s, %s", index,
                            pf_rounded_text(key->time, 7).text, fault)
                  : PF_OK;

@@ -1,5 +1,7 @@
 #include "author/rig/morph.h"
 
+#include "base/number.h"
+
 /* Vertices `first` to `end` of some dense offsets, of which only the marked can be other than 0. */
 typedef struct run {
     const pf_vec3 *offsets, *normal_offsets;
@@ -23,7 +25,7 @@ static inline int next_marked(const run *from, int vertex)
 static inline pf_vec3 offset_at(const pf_vec3 *offsets, int vertex)
 {
     pf_vec3 v = offsets ? offsets[vertex] : (pf_vec3){0, 0, 0};
-    return (pf_vec3){isfinite(v.x) ? v.x : 0, isfinite(v.y) ? v.y : 0, isfinite(v.z) ? v.z : 0};
+    return (pf_vec3){pf_usable_or_zero(v.x), pf_usable_or_zero(v.y), pf_usable_or_zero(v.z)};
 }
 
 static inline bool moves(const pf_vec3 *offsets, int vertex)

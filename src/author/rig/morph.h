@@ -4,8 +4,8 @@
 
 #include "author/rig/character.h"
 
-/* From offsets for every vertex; either array may be NULL. A number that is not finite counts
- * as zero. False if memory runs out. */
+/* From offsets for every vertex; either array may be NULL. What is past PF_LARGEST_VALUE, or no
+ * number, counts as zero. False if memory runs out. */
 bool pf_morph_target_from_dense(pf_arena *owner, const pf_vec3 *offsets,
                                 const pf_vec3 *normal_offsets, int vertex_count,
                                 pf_morph_target *target);

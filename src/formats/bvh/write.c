@@ -8,7 +8,6 @@
 #include "base/lines.h"
 #include "base/number.h"
 #include "formats/bvh/bvh.h"
-#include "formats/rows.h"
 #include "platform/filename.h"
 #include "runtime/kinematics.h"
 #include "runtime/math/transform.h"
@@ -313,7 +312,7 @@ static void write_vector(writer *file, pf_vec3 vector, char after)
     double step = pf_vec3_length(vector) * 1e-7; /* below this is the rounding of the rotation */
     for (int axis = 0; axis < 3; axis++) {
         float value = pf_vec3_get(vector, axis);
-        file->is_too_far |= !(fabsf(value) <= PF_LARGEST_ROW_VALUE);
+        file->is_too_far |= !(fabsf(value) <= PF_LARGEST_VALUE);
         write_number(file->out, fabsf(value) < step ? 0 : value, LENGTH_DIGITS,
                      axis < 2 ? ' ' : after);
     }

@@ -36,7 +36,7 @@ static bool read_matrix(const skin_reader *job, const pf_fbx_record *record, con
         return false;
     *matrix = PF_MAT4_IDENTITY;
     for (int i = 0; i < 16; i++) {
-        if (!(fabs(numbers.items[i]) <= 1e18))
+        if (!(fabs(numbers.items[i]) <= PF_LARGEST_VALUE))
             pf_fbx_fail(job->reader->file, record, PF_INVALID, "its %s is not a matrix", name);
         if (i % 4 < 3)
             matrix->m[i] = (float)numbers.items[i];

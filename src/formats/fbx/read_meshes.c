@@ -7,6 +7,7 @@
 
 #include "author/rig/morph.h"
 #include "base/array.h"
+#include "base/number.h"
 #include "formats/polygon.h"
 
 enum {
@@ -251,7 +252,7 @@ static void sort_into_parts(mesh_reader *job)
 static inline void copy_finite(const double *from, int count, float *to)
 {
     for (int i = 0; from && i < count; i++)
-        to[i] = fabs(from[i]) < 1e18 ? (float)from[i] : 0;
+        to[i] = pf_usable_or_zero(from[i]);
 }
 
 static pf_quat color_of(const mesh_reader *job, const vertex *of)

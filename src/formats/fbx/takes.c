@@ -1,6 +1,7 @@
 #include "formats/fbx/takes.h"
 
 #include "base/array.h"
+#include "base/number.h"
 #include "formats/fbx/fbx.h"
 #include "runtime/times.h"
 
@@ -332,7 +333,7 @@ static inline void place_key(const curve_reader *job, int index, double ticks, d
 {
     pf_curve_key *key = &job->curve->keys[index];
     double time = (ticks - job->origin) / job->ticks;
-    if (!isfinite(time) || !(fabs(value) <= 1e18))
+    if (!isfinite(time) || !(fabs(value) <= PF_LARGEST_VALUE))
         pf_fbx_fail(job->file, job->record, PF_INVALID,
                     "key %d has a time or a value that is not a number, or is past 1e18", index);
     if (index > 0 && time < key[-1].time + 4 * PF_SAME_TIME) {
@@ -506,7 +507,7 @@ static void finish_curve(const curve_reader *job, pf_fbx_curve *read)
     first->in = (pf_key_handle){first == last ? 0 : first->out.slope, 0, PF_TANGENT_FREE};
     last->out = (pf_key_handle){last->in.slope, 0, PF_TANGENT_FREE};
     for (const pf_curve_key *key = first; key <= last; key++) {
-        if (!(fabs(key->in.slope) <= 1e18 && fabs(key->out.slope) <= 1e18))
+        if (!(fabs(key->in.slope) <= PF_LARGEST_VALUE && fabs(key->out.slope) <= PF_LARGEST_VALUE))
             pf_fbx_fail(job->file, job->record, PF_INVALID,
                         "key %d has a slope that is not a number, or is past 1e18",
                         (int)(key - first));

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 #include "base/lines.h"
+#include "base/number.h"
 #include "formats/format.h"
 
 enum {
@@ -11,8 +12,6 @@ enum {
     PF_MAX_CORNERS = 1 << 27, /* of all faces together */
     PF_MAX_MESH_MATERIALS = 4096
 };
-
-#define PF_FARTHEST_POINT 1e18 /* lengths are squared in floats */
 
 /* Numbers from 0; the last two may be -1. */
 typedef struct pf_corner {
@@ -54,8 +53,8 @@ pf_status pf_polygons_read(const pf_source *source,
 /* Checks that a point is finite, and that the limit allows it as number `index`. */
 static inline pf_status pf_point_check(const double xyz[3], int index, pf_error *error)
 {
-    if (!(fabs(xyz[0]) <= PF_FARTHEST_POINT && fabs(xyz[1]) <= PF_FARTHEST_POINT &&
-          fabs(xyz[2]) <= PF_FARTHEST_POINT))
+    if (!(fabs(xyz[0]) <= PF_LARGEST_VALUE && fabs(xyz[1]) <= PF_LARGEST_VALUE &&
+          fabs(xyz[2]) <= PF_LARGEST_VALUE))
         return pf_fail(error, PF_INVALID, "a coordinate is not a number, or is past 1e18");
     return index < PF_MAX_POINTS
                ? PF_OK

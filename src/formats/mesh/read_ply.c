@@ -294,15 +294,10 @@ static inline double take(ply_reader *reader, number_type type)
     }
 }
 
-static float finite_or_zero(double value)
-{
-    return fabs(value) < 1e18 ? (float)value : 0;
-}
-
 static pf_vec3 vector_at(const double *values, double scale)
 {
-    return (pf_vec3){finite_or_zero(values[0] * scale), finite_or_zero(values[1] * scale),
-                     finite_or_zero(values[2] * scale)};
+    return (pf_vec3){pf_usable_or_zero(values[0] * scale), pf_usable_or_zero(values[1] * scale),
+                     pf_usable_or_zero(values[2] * scale)};
 }
 
 static pf_status add_vertex(ply_reader *reader, const double *values, pf_error *error)
@@ -312,8 +307,8 @@ static pf_status add_vertex(ply_reader *reader, const double *values, pf_error *
     double scale = types[RED] >= FLOAT32 ? 1 : types[RED] == UINT16 ? 1 / 65535.0 : 1 / 255.0;
     if ((types[NX] != NO_TYPE && !PF_PUSH(polygons->normals, vector_at(values + NX, 1))) ||
         (types[RED] != NO_TYPE && !PF_PUSH(polygons->colors, vector_at(values + RED, scale))) ||
-        (types[U] != NO_TYPE &&
-         !PF_PUSH(polygons->uvs, (pf_uv){finite_or_zero(values[U]), finite_or_zero(values[V])})))
+        (types[U] != NO_TYPE && !PF_PUSH(polygons->uvs, (pf_uv){pf_usable_or_zero(values[U]),
+                                                                pf_usable_or_zero(values[V])})))
         return pf_fail_memory(error);
     return pf_polygons_add_point(polygons, values, error);
 }
@@ -325,7 +320,7 @@ static inline pf_status add_corner(ply_reader *reader, double point, pf_error *e
         return isnan(point)
                    ? pf_fail(error, PF_INVALID, "a vertex's number is not a number")
                    : pf_fail(error, PF_INVALID, "it has vertex %s, but there are only %d",
-                             pf_rounded_text(finite_or_zero(point), 10).text, vertices->count);
+                             pf_rounded_text(pf_usable_or_zero(point), 10).text, vertices->count);
     int index = (int)point;
     return pf_polygons_add_corner(reader->polygons,
                                   (pf_corner){index, vertices->types[U] == NO_TYPE ? -1 : index,
@@ -365,8 +360,8 @@ static pf_status read_list(ply_reader *reader, const element *kind, property lis
             status = add_corner(reader, value, error);
         else if (kind->is_face && list.role == CORNER_UVS &&
                  reader->vertices->types[U] == NO_TYPE && ++i < (int)count &&
-                 !PF_PUSH(polygons->uvs,
-                          (pf_uv){finite_or_zero(value), finite_or_zero(take(reader, list.type))}))
+                 !PF_PUSH(polygons->uvs, (pf_uv){pf_usable_or_zero(value),
+                                                 pf_usable_or_zero(take(reader, list.type))}))
             status = pf_fail_memory(error);
     }
     return status;

@@ -75,11 +75,23 @@ TEST(a_normal_stays_square_and_outward_under_an_uneven_mirror)
     assert_vec3_near(normal, -0.6f, 0.8f, 0, 1e-6);
 }
 
+TEST(a_morph_offset_that_is_no_length_moves_nothing)
+{
+    const pf_vec3 offsets[] = {{NAN, 0, 0}, {0, 2e25f, 0}, {INFINITY, 0, 3}};
+    pf_arena *arena = pf_arena_create();
+    pf_morph_target target;
+    assert_true(pf_morph_target_from_dense(arena, offsets, NULL, 3, &target));
+    assert_int_equal(target.count, 1);
+    assert_vec3_near(target.offsets[0], 0, 0, 3, 0);
+    pf_shared_release(arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_large_skin_blends_morphed_vertices),
         cmocka_unit_test(a_normal_stays_square_and_outward_under_an_uneven_mirror),
+        cmocka_unit_test(a_morph_offset_that_is_no_length_moves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -44,6 +44,16 @@ pf_vec3 pf_body_middle(const pf_body *body, const pf_transform *frames, int bone
                         frames[joints[bone + PF_RIGHT_SIDE]].translation, 0.5f);
 }
 
+/* A forearm that ends at no joint is taken to lie in its frame as the upper arm does in its own. */
+pf_vec3 pf_body_limb_end(const pf_body *body, const pf_transform *frames, int limb)
+{
+    const int *joints = &body->humanoid.joints[pf_limb_bone(limb)];
+    pf_transform tip = frames[body->humanoid.tips[limb]];
+    if (body->humanoid.tips[limb] != joints[1])
+        return tip.translation;
+    return pf_transform_point(tip, pf_transform_inverse_point(frames[joints[0]], tip.translation));
+}
+
 static pf_vec3 way(const pf_body *body, int from, int to)
 {
     return pf_vec3_sub(body->frames[to].translation, body->frames[from].translation);
@@ -126,7 +136,10 @@ static pf_vec3 nearest_axis(pf_vec3 v)
 static pf_vec3 bone_direction(const pf_body *body, int limb, int lower)
 {
     const int *joints = &body->humanoid.joints[pf_limb_bone(limb)];
-    return direction(body, joints[lower], lower ? body->humanoid.tips[limb] : joints[1]);
+    if (!lower)
+        return direction(body, joints[0], joints[1]);
+    return pf_vec3_normalize(pf_vec3_sub(pf_body_limb_end(body, body->frames, limb),
+                                         body->frames[joints[1]].translation));
 }
 
 /* True if the frames show it upright along an axis, with its feet side by side. */

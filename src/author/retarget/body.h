@@ -60,6 +60,9 @@ pf_vec3 pf_body_hinge(const pf_body *body, int limb);
 /* Half-way between a bone's two joints, the left and the right. */
 pf_vec3 pf_body_middle(const pf_body *body, const pf_transform *frames, int bone);
 
+/* Its wrist or its ankle. */
+pf_vec3 pf_body_limb_end(const pf_body *body, const pf_transform *frames, int limb);
+
 /* The joint where a foot ends or bends; or else its ankle. */
 int pf_body_toe(const pf_body *body, int leg);
 

@@ -136,7 +136,7 @@ static pf_arm_yield step_up(const pf_clearance *clearance, int side, pf_vec3 poi
     int limb = PF_LEG_COUNT + side;
     const int *joints = &body->humanoid.joints[pf_limb_bone(limb)];
     pf_vec3 shoulder = frames[joints[0]].translation, elbow = frames[joints[1]].translation;
-    pf_vec3 wrist = frames[body->humanoid.tips[limb]].translation;
+    pf_vec3 wrist = pf_body_limb_end(body, frames, limb);
     pf_vec3 upper = pf_vec3_normalize(pf_vec3_sub(elbow, shoulder)),
             lower = pf_vec3_sub(wrist, elbow);
     pf_vec3 hinge = pf_quat_rotate(frames[joints[1]].rotation, pf_body_hinge(body, limb));

@@ -195,8 +195,9 @@ static float off_the_bone(const survey *in, int joint, pf_vec3 point)
     const int *joints = &in->body->humanoid.joints[pf_limb_bone(limb)];
     bool is_lower = limb_above(in, joint, 1) >= 0;
     pf_vec3 start = place(in, joints[is_lower]);
-    pf_vec3 along = pf_vec3_normalize(
-        pf_vec3_sub(place(in, is_lower ? in->body->humanoid.tips[limb] : joints[1]), start));
+    pf_vec3 end =
+        is_lower ? pf_body_limb_end(in->body, in->body->frames, limb) : place(in, joints[1]);
+    pf_vec3 along = pf_vec3_normalize(pf_vec3_sub(end, start));
     return pf_vec3_length(pf_vec3_cross(along, pf_vec3_sub(point, start))) / in->body->leg;
 }
 
@@ -337,8 +338,9 @@ static bool include(const survey *in, binding on, pf_vec3 point)
     int part = in->joints[on.joint].part;
     if (part == PF_FLESH_TRUNK && point.y < in->hem) {
         int leg = limb_above(in, on.joint, 1);
+        bool is_firm = on.is_rigid || on.blend == 0; /* as a boot is, however wide */
         bool is_shin = leg >= 0 && leg < PF_LEG_COUNT && limb_above(in, on.joint, 0) == leg &&
-                       (on.is_rigid || off_the_bone(in, on.joint, point) < in->shin);
+                       (is_firm || off_the_bone(in, on.joint, point) < in->shin);
         part = is_shin ? leg : NO_PART;
     }
     if (part == NO_PART)

@@ -96,6 +96,7 @@ static void find_limbs(pf_rig_search *in, pf_humanoid *found)
             (has_shape && (in->nodes[end].is_tip || is_one_of_fingers(in, lower, end))))
             end = -1;
         assign(in, bone + 2, end < 0 && limb < PF_LEG_COUNT ? find_loose_foot(in, limb, tip) : end);
+        tip = tip < 0 && limb >= PF_LEG_COUNT ? lower : tip;
         found->tips[limb] = in->joints[bone + 2] >= 0 ? in->joints[bone + 2] : tip;
     }
 }
@@ -478,11 +479,70 @@ static bool has_limbs(const pf_rig_search *in, const pf_humanoid *found)
 {
     for (int limb = 0; limb < PF_LIMB_COUNT; limb++) {
         const int *joints = &in->joints[pf_limb_bone(limb)];
-        if (found->tips[limb] < 0 || !(pf_rig_gap(in, joints[0], joints[1]) > 0) ||
-            !(pf_rig_gap(in, joints[1], found->tips[limb]) > 0))
+        int tip = found->tips[limb];
+        if (tip < 0 || !(pf_rig_gap(in, joints[0], joints[1]) > 0) ||
+            !(tip == joints[1] || pf_rig_gap(in, joints[1], tip) > 0))
             return false;
     }
     return true;
+}
+
+/* From an ankle to the middle of the skin on its foot; zero if there is none. */
+static pf_vec3 flesh_of_foot(const pf_rig_search *in, int ankle)
+{
+    const pf_character *character = in->character;
+    pf_vec3 sum = {0, 0, 0};
+    float total = 0;
+    for (const pf_mesh *mesh = character->meshes; mesh < character->meshes + character->mesh_count;
+         mesh++) {
+        size_t each = mesh->skin < 0 ? 0 : (size_t)mesh->influence_count;
+        for (size_t i = 0; i < each * (size_t)mesh->vertex_count; i++) {
+            const pf_skin *skin = &character->skins[mesh->skin];
+            int bone = mesh->influence_joints[i];
+            if (!(mesh->influence_weights[i] > 0.5f) ||
+                !pf_rig_is_under(in, skin->joints[bone], ankle))
+                continue;
+            pf_vec3 inside = pf_mat4_point(&skin->inverse_binds[bone], mesh->positions[i / each]);
+            sum = pf_vec3_add(sum, pf_transform_point(in->nodes[skin->joints[bone]].world, inside));
+            total++;
+        }
+    }
+    return total > 0 ? pf_vec3_sub(pf_vec3_scale(sum, 1 / total), pf_rig_place(in, ankle)) : sum;
+}
+
+/* True if it stands with both feet pointing behind it, as when its sides were named by someone who
+ * faced it. */
+static bool is_named_in_reverse(const pf_rig_search *in, const pf_humanoid *found)
+{
+    const int *joints = in->joints;
+    int left = joints[PF_UPPER_LEG], right = joints[PF_UPPER_LEG + PF_RIGHT_SIDE];
+    pf_vec3 up = pf_vec3_normalize(
+        pf_vec3_sub(pf_rig_middle(in, joints[PF_UPPER_ARM], joints[PF_UPPER_ARM + PF_RIGHT_SIDE]),
+                    pf_rig_middle(in, left, right)));
+    pf_vec3 back = pf_vec3_normalize(pf_vec3_cross(up, pf_rig_way(in, right, left)));
+    for (int leg = 0; leg < PF_LEG_COUNT; leg++) {
+        int ankle = found->tips[leg];
+        pf_vec3 down = pf_rig_way(in, leg ? right : left, ankle);
+        pf_rig_path foot = pf_rig_path_down(in, ankle);
+        float least = 0.03f * pf_vec3_length(down);
+        float behind = pf_vec3_dot(pf_rig_way(in, ankle, foot.joints[foot.count - 1]), back);
+        if (pf_vec3_dot(pf_vec3_normalize(down), up) > -0.8f || behind < -least)
+            return false;
+        /* A foot may have no toe, or only a heel. */
+        if (!((in->character->skin_count ? pf_vec3_dot(flesh_of_foot(in, ankle), back) : behind) >
+              least))
+            return false;
+    }
+    return true;
+}
+
+static void swap_sides(int *joints, int first, int count)
+{
+    for (int *joint = joints + first; joint < joints + first + count; joint++) {
+        int own = *joint;
+        *joint = joint[count];
+        joint[count] = own;
+    }
 }
 
 static void take_given(pf_rig_search *in, const int *given)
@@ -506,8 +566,10 @@ static void take_given(pf_rig_search *in, const int *given)
     }
 }
 
-static void find_bones(pf_rig_search *in, pf_humanoid *found)
+static void find_bones(pf_rig_search *in, const int *given, pf_humanoid *found)
 {
+    *found = (pf_humanoid){.pelvis = -1};
+    take_given(in, given);
     find_limbs(in, found);
     if (!has_limbs(in, found))
         return;
@@ -528,20 +590,38 @@ static void find_bones(pf_rig_search *in, pf_humanoid *found)
     found->is_whole = joints[PF_HIPS] >= 0 && !found->is_quadruped;
 }
 
+/* The search goes by the rig's own left and right, and `given` by the true ones. */
+static void find_true_bones(pf_rig_search *in, const int *given, pf_humanoid *found)
+{
+    find_bones(in, NULL, found);
+    bool is_reversed =
+        found->is_whole && !in->character->humanoid_count && is_named_in_reverse(in, found);
+    if (given) {
+        int own[PF_BONE_COUNT];
+        memcpy(own, given, sizeof own);
+        if (is_reversed)
+            swap_sides(own, PF_EYE, PF_RIGHT_SIDE);
+        find_bones(in, own, found);
+    }
+    if (!is_reversed)
+        return;
+    swap_sides(found->joints, PF_EYE, PF_RIGHT_SIDE);
+    swap_sides(found->tips, 0, 1);
+    swap_sides(found->tips, PF_LEG_COUNT, 1);
+}
+
 static bool search_rig(const pf_character *character, const int *given, bool is_skinned,
                        pf_humanoid *found)
 {
-    *found = (pf_humanoid){.pelvis = -1};
     pf_rig_search in = {.character = character,
                         .skeleton = &character->skeleton,
                         .count = character->skeleton.joint_count,
                         .joints = found->joints};
     pf_arena *scratch = pf_arena_create();
     bool whole = scratch && pf_rig_survey(&in, is_skinned, scratch);
-    take_given(&in, given);
     if (whole)
-        find_bones(&in, found);
-    for (int bone = 0; bone < PF_BONE_COUNT; bone++)
+        find_true_bones(&in, given, found);
+    for (int bone = 0; whole && bone < PF_BONE_COUNT; bone++)
         found->joints[bone] = pf_max_int(found->joints[bone], PF_NO_JOINT);
     pf_shared_release(scratch);
     return whole;

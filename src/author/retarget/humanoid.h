@@ -12,7 +12,7 @@ enum {
 
 typedef struct pf_humanoid {
     int joints[PF_BONE_COUNT]; /* or PF_NO_JOINT */
-    int tips[PF_LIMB_COUNT];   /* where each lower limb ends, even without a hand or a foot */
+    int tips[PF_LIMB_COUNT];   /* where each lower limb ends; or a forearm that has no such joint */
     int pelvis;                /* what the legs hang from: the hips, or a joint just under them */
     bool is_whole;             /* it has hips and four limbs, and stands on two of them */
     bool is_quadruped;

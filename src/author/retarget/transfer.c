@@ -298,9 +298,10 @@ static void aim_limbs(const pf_transfer *transfer)
     const pf_humanoid *source = &transfer->from->humanoid;
     for (int i = 0; i < 2 * PF_LIMB_COUNT; i++) {
         const int *joints = &source->joints[pf_limb_bone(i / 2) + i % 2];
-        pf_vec3 along = pf_vec3_sub(
-            transfer->source_frames[i % 2 ? source->tips[i / 2] : joints[1]].translation,
-            transfer->source_frames[joints[0]].translation);
+        const pf_transform *frames = transfer->source_frames;
+        pf_vec3 end =
+            i % 2 ? pf_body_limb_end(transfer->from, frames, i / 2) : frames[joints[1]].translation;
+        pf_vec3 along = pf_vec3_sub(end, frames[joints[0]].translation);
         pf_quat *turn = &transfer->turns[joints[0]];
         pf_vec3 now = pf_quat_rotate(*turn, pf_limb_direction(i / 2)),
                 axis = pf_vec3_cross(now, along);

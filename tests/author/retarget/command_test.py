@@ -194,6 +194,54 @@ class Clips(Bodies):
                 for frame in range(len(result.frames)):
                     self.assertAlmostEqual(result.ankle(frame, 0)[1], 0.06, delta=0.002)
 
+    def test_arms_may_end_at_the_forearm_on_either_side_of_a_retargeting(self):
+        file, number = gltf("unreal")
+        for side in (1, -1):
+            file["nodes"][number["forearm", side]].pop("children")
+            file["nodes"][number["hand", side]] = {"name": f"spare{side}"}
+        self.write("stumps.glb", file.binary())
+        self.posefield("convert", "stumps.glb", "--attach", "squat.bvh", "-o", "moved.glb")
+        result = self.motion("unreal", "hero.bvh", "--attach", "moved.glb", "--clip", "moved")
+        self.assert_follows(self.motion("mixamo", "squat.bvh"), result)
+
+    def test_sides_that_are_named_as_seen_from_the_front_are_swapped(self):
+        source = self.motion("mixamo", "squat.bvh")
+        for has_toes in (True, False):
+            with self.subTest(has_toes=has_toes):
+                file, number = gltf("unreal")
+                for (part, side), node in number.items():
+                    file["nodes"][node]["name"] = names_of("unreal")[part, -side]
+                if not has_toes:
+                    for side in (1, -1):
+                        file["nodes"][number["foot", side]].pop("children")
+                    file.add("skins", {"joints": [number["foot", 1], number["foot", -1]], "inverseBindMatrices":
+                                       file.accessor([shift(-0.09, -0.06, 0), shift(0.09, -0.06, 0)])})
+                    file.add("meshes", {"primitives": [{"attributes": {
+                        "POSITION": file.accessor([[0.1, 0, 0.15], [0.1, 0, 0], [-0.1, 0, 0.15]]),
+                        "WEIGHTS_0": file.accessor([(1, 0, 0, 0)] * 3),
+                        "JOINTS_0": file.accessor([(i, 0, 0, 0) for i in (0, 0, 1)], "B")}}]})
+                    file["scenes"][0]["nodes"].append(file.add("nodes", {"name": "skin", "mesh": 0, "skin": 0}))
+                self.write("mirror.glb", file.binary())
+                self.assertEqual(self.humanoid("mirror.glb")["leftHand"], "hand_r")
+                self.write("map.json", {"bone_map": [{"bone": "leftUpperArm", "joint": "upperarm_r"}]})
+                lines = self.sample("mirror.glb", "--attach", "squat.bvh", "--map", "map.json", "--clip", 0, *TIMES)
+                result = Motion(lines, [limbs_of("unreal")[limb ^ 1] for limb in range(4)])
+                self.assertLess(compare(source, result, result).degrees, 0.5)
+
+    def test_a_wide_boot_on_a_shin_stays_out_of_the_floor(self):
+        file, number = gltf("unreal")
+        file.add("skins", {"joints": [number["foot", 1], number["foot", -1], number["shin", 1]],
+                           "inverseBindMatrices": file.accessor(
+            [shift(-0.09, -0.06, 0), shift(0.09, -0.06, 0), shift(-0.09, -0.49, 0)])})
+        points = [[0.1, 0, 0], [-0.1, 0, 0.1], [0.1, 0, -0.1], [0.1, 0.08, 0.3], [0.1, 0.4, 0], [0.1, 0.08, -0.3]]
+        file.add("meshes", {"primitives": [{"attributes": {
+            "POSITION": file.accessor(points), "WEIGHTS_0": file.accessor([(1, 0, 0, 0)] * 6),
+            "JOINTS_0": file.accessor([(i, 0, 0, 0) for i in (0, 1, 0, 2, 2, 2)], "B")}}]})
+        file["scenes"][0]["nodes"].append(file.add("nodes", {"name": "skin", "mesh": 0, "skin": 0}))
+        self.write("boots.glb", file.binary())
+        lines = self.sample("boots.glb", "--attach", "squat.bvh", "--clip", 0, "--bounds", *TIMES)
+        self.assertGreater(min(line["bounds"][0][1] for line in lines), -0.005)
+
     def test_what_is_missing_is_named(self):
         self.write("clip.bvh", bvh("daz", omit=("arm",)))
         result = self.posefield("info", "hero.bvh", "--attach", "clip.bvh", status=1)

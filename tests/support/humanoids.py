@@ -158,3 +158,14 @@ def hang(file, parent, **node):
     """Adds a node under another, and returns it."""
     file["nodes"][parent].setdefault("children", []).append(file.add("nodes", node))
     return len(file["nodes"]) - 1
+
+
+def flesh(file, places):
+    """Skins a speck to each of some nodes, at a place in that node's own space."""
+    file.add("skins", {"joints": list(places)})
+    file.add("meshes", {"primitives": [{"attributes": {
+        "POSITION": file.accessor([[x + 0.01 * (corner == 1), y, z + 0.01 * (corner == 2)]
+                                   for x, y, z in places.values() for corner in range(3)]),
+        "WEIGHTS_0": file.accessor([(1, 0, 0, 0)] * 3 * len(places)),
+        "JOINTS_0": file.accessor([(i // 3, 0, 0, 0) for i in range(3 * len(places))], "B")}}]})
+    file["scenes"][0]["nodes"].append(file.add("nodes", {"name": "skin", "mesh": 0, "skin": 0}))

@@ -382,7 +382,8 @@ static bool make_map(const survey *in, pf_outline *outline)
     return outline->lowest || outline->count <= FEW_POINTS;
 }
 
-/* The floor is under the soles of a character that stands, and otherwise at 0. */
+/* The floor is under the soles of a character that stands. Otherwise it is at 0, or under those of
+ * one that strides lower. */
 static void find_floor(const survey *in)
 {
     const pf_body *body = in->body;
@@ -394,7 +395,9 @@ static void find_floor(const survey *in)
     float lowest = pf_flesh_lowest(flesh->parts, body->frames, up, INFINITY, NULL);
     lowest = pf_flesh_lowest(flesh->parts + 1, body->frames, up, lowest, NULL);
     bool is_placed = body->character->mesh_count || fabsf(lowest) < 0.25f * body->leg;
-    flesh->floor = body->stands && is_placed && isfinite(lowest) ? lowest : 0;
+    bool strides = body->character->mesh_count && lowest < 0 &&
+                   lowest < pf_body_middle(body, body->frames, PF_UPPER_LEG).y - 0.8f * body->leg;
+    flesh->floor = (body->stands ? is_placed : strides) && isfinite(lowest) ? lowest : 0;
 }
 
 static void move_into_joints(const survey *in, pf_flesh_part *part)

@@ -283,15 +283,17 @@ static bool is_of_trunk(const pf_rig_node *joint)
            joint->name.part <= PF_PART_HEAD;
 }
 
-/* Of a trunk that the limbs do not hang from, as in Rigify's deforming bones: its last joint. */
-static int find_loose_trunk(const pf_rig_search *in, int hips)
+/* Of a trunk that the limbs do not hang from, as in Rigify's deforming bones: its last joint, apart
+ * from any under `neck`. */
+static int find_loose_trunk(const pf_rig_search *in, int neck)
 {
-    int last = -1;
+    int last = -1, hips = in->joints[PF_UPPER_LEG];
     for (int i = 0; i < in->count; i++) {
         const pf_rig_node *joint = &in->nodes[i];
         bool is_trunk = joint->name.part >= PF_PART_SPINE && joint->name.part <= PF_PART_HEAD &&
                         pf_rig_is_named(joint, joint->name.part, 0) && pf_rig_is_bone(joint);
-        if (is_trunk && (last < 0 || pf_rig_gap(in, hips, i) > pf_rig_gap(in, hips, last)))
+        if (is_trunk && !pf_rig_is_under(in, i, neck) &&
+            (last < 0 || pf_rig_gap(in, hips, i) > pf_rig_gap(in, hips, last)))
             last = i;
     }
     /* A head alone is no trunk. */
@@ -397,21 +399,33 @@ static void assign_trunk(pf_rig_search *in, int chest, int head)
     assign(in, PF_EYE + PF_RIGHT_SIDE, pf_rig_named_under(in, head, PF_PART_EYE, -1));
 }
 
+static int first_of_trunk(const pf_rig_search *in, int joint)
+{
+    while (in->nodes[joint].parent >= 0 && is_of_trunk(&in->nodes[in->nodes[joint].parent]))
+        joint = in->nodes[joint].parent;
+    return joint;
+}
+
 static void find_loose_trunk_bones(pf_rig_search *in, int head)
 {
     const int *joints = in->joints;
     pf_vec3 low = pf_rig_middle(in, joints[PF_UPPER_LEG], joints[PF_UPPER_LEG + PF_RIGHT_SIDE]);
     float height = pf_vec3_distance(
         low, pf_rig_middle(in, joints[PF_UPPER_ARM], joints[PF_UPPER_ARM + PF_RIGHT_SIDE]));
-    int hips = head, chest = -1;
-    for (int above; (above = in->nodes[hips].parent) >= 0; hips = above) {
-        if (!is_of_trunk(&in->nodes[above]))
-            break;
-        if (chest < 0 && pf_vec3_distance(low, pf_rig_place(in, above)) < 0.95f * height)
-            chest = above;
+    int hips = first_of_trunk(in, head), last = in->nodes[head].parent;
+    /* The neck may hang apart from the spine too. */
+    int spine = pf_vec3_distance(low, pf_rig_place(in, hips)) > 0.7f * height
+                    ? find_loose_trunk(in, hips)
+                    : -1;
+    if (spine >= 0) {
+        assign(in, PF_NECK, hips);
+        hips = first_of_trunk(in, last = spine);
     }
+    int chest = last;
+    while (chest >= hips && !(pf_vec3_distance(low, pf_rig_place(in, chest)) < 0.95f * height))
+        chest = in->nodes[chest].parent;
     assign(in, PF_HIPS, hips);
-    if (chest >= 0)
+    if (chest >= hips)
         assign_trunk(in, chest, head);
 }
 
@@ -424,7 +438,7 @@ static void find_trunk(pf_rig_search *in)
                                    joints[PF_UPPER_ARM + PF_RIGHT_SIDE]);
     int hips = pf_common_ancestor(in->skeleton, legs, chest);
     bool is_loose = hips < 0 || hips == chest || in->nodes[chest].name.is_helper;
-    int last = is_loose && in->trusts_names ? find_loose_trunk(in, joints[PF_UPPER_LEG]) : -1;
+    int last = is_loose && in->trusts_names ? find_loose_trunk(in, -1) : -1;
     if (last >= 0) {
         find_loose_trunk_bones(in, last);
         return;

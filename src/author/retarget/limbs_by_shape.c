@@ -201,15 +201,28 @@ static float body_score(const pf_rig_search *in, const pair *low, const pair *hi
         return -INFINITY;
     float leg = length_of(in, low, true), arm = length_of(in, high, false);
     pf_vec3 hips = middle_of(in, low, true, 0), shoulders = middle_of(in, high, false, 0);
-    if (pf_rig_gap(in, root, high->fork) <= pf_rig_gap(in, root, low->fork) + 0.1f * low->length ||
-        low->length < SHORTEST_LEG * in->nodes[root].depth || arm < 0.3f * leg || arm > 3 * leg)
+    pf_vec3 trunk = pf_vec3_normalize(pf_vec3_sub(shoulders, hips));
+    pf_vec3 legs = pf_vec3_normalize(pf_vec3_sub(middle_of(in, low, true, 2), hips));
+    /* With flesh the rest is a pose, and not on its head. As a last resort, one that stands may
+     * hang from its chest. */
+    bool is_pose = in->character->mesh_count > 0;
+    if (is_pose && (trunk.y < -0.7f || pf_vec3_dot(trunk, legs) > 0.5f))
         return -INFINITY;
-    pf_vec3 line = pf_vec3_normalize(pf_vec3_sub(pf_rig_place(in, high->fork), hips));
+    bool stands = is_pose && trunk.y > 0.9f && legs.y < -0.9f;
+    bool is_inverted =
+        pf_rig_gap(in, root, high->fork) <= pf_rig_gap(in, root, low->fork) + 0.1f * low->length;
+    if ((is_inverted && !stands) || low->length < SHORTEST_LEG * in->nodes[root].depth ||
+        arm < 0.3f * leg || arm > 3 * leg)
+        return -INFINITY;
+    pf_vec3 line = high->fork == root
+                       ? trunk
+                       : pf_vec3_normalize(pf_vec3_sub(pf_rig_place(in, high->fork), hips));
     float behind = pf_vec3_length(pf_vec3_cross(line, pf_vec3_sub(shoulders, hips)));
     float splay =
         pf_vec3_length(pf_vec3_cross(line, pf_vec3_sub(middle_of(in, low, true, 2), hips)));
     bool has_fingers = in->nodes[joint_of(high, false, 0, 2)].forks > 2;
-    float fit = 1 - 0.05f * (low->costs[true] + high->costs[false]) + 0.15f * has_fingers;
+    float fit = 1 - 0.05f * (low->costs[true] + high->costs[false]) + 0.15f * has_fingers -
+                2.0f * is_inverted;
     return fit * leg + pf_min(arm, 0.6f * leg) - 0.5f * pf_rig_gap(in, root, high->fork) - behind -
            2 * splay;
 }
@@ -279,6 +292,7 @@ bool pf_limbs_find_by_shape(const pf_rig_search *in, int limbs[PF_LIMB_COUNT][3]
             limbs[limb + 1][i] = first;
         }
         left = pf_rig_way(in, limbs[1][0], limbs[0][0]); /* so that the arms agree with the legs */
+        is_named_so &= !in->character->mesh_count;
     }
     return true;
 }

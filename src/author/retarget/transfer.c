@@ -8,6 +8,8 @@ enum {
     LONGEST_CHAIN = 64
 };
 
+static const float GRIP = 0.25f; /* of a leg: the farthest from a wrist that a prop is held */
+
 static int parent_of(const pf_body *body, int joint)
 {
     return body->character->skeleton.joints[joint].parent;
@@ -183,6 +185,29 @@ static void carry_loose_bones(pf_transfer *transfer)
     transfer->root = root < 0 ? hips : root;
 }
 
+/* A Biped's props hang from the root, and would be left behind by the hand that they rest in. */
+static void carry_loose_props(pf_transfer *transfer)
+{
+    const pf_body *to = transfer->to;
+    const float *reach = to->character->reach;
+    for (int joint = 0; reach && joint < to->character->skeleton.joint_count; joint++) {
+        int hips = to->humanoid.joints[PF_HIPS];
+        if (!(reach[joint] > 0) || is_carried_by(transfer, joint, hips) ||
+            is_under(to, hips, joint))
+            continue;
+        float nearest = GRIP * to->leg;
+        for (int limb = PF_LEG_COUNT; limb < PF_LIMB_COUNT; limb++) {
+            int hand = to->humanoid.tips[limb];
+            float gap =
+                pf_vec3_distance(to->frames[hand].translation, to->frames[joint].translation);
+            if (gap < nearest && !is_carried_by(transfer, hand, joint)) {
+                nearest = gap;
+                transfer->drives[joint].carrier = hand;
+            }
+        }
+    }
+}
+
 static void put_in_order(pf_transfer *transfer, bool *placed)
 {
     int count = transfer->to->character->skeleton.joint_count;
@@ -233,7 +258,8 @@ static void list_live_joints(pf_transfer *transfer)
         mark_live(transfer, limb < PF_LEG_COUNT ? pf_body_toe(to, limb) : -1);
     }
     for (int joint = 0; joint < count; joint++)
-        if (transfer->drives[joint].kind != PF_RIDES)
+        if (transfer->drives[joint].kind != PF_RIDES ||
+            transfer->drives[joint].carrier != parent_of(to, joint))
             mark_live(transfer, joint);
     for (int joint = 0; joint < count; joint++)
         if (transfer->drives[joint].is_live)
@@ -268,6 +294,7 @@ bool pf_transfer_init(pf_transfer *transfer, const pf_body *from, const pf_body 
                                              .stance = stance_of(to, joint)};
     pf_skeleton_branches(&to->character->skeleton, transfer->branches);
     carry_loose_bones(transfer);
+    carry_loose_props(transfer);
     put_in_order(transfer, marks);
     drive_others(transfer, places, marks + count, marks + 2 * count);
     drive_bones(transfer);

@@ -4,7 +4,7 @@ import json
 import math
 
 from support.gltf_files import Gltf, shift, turn as quaternion
-from support.humanoids import NAMINGS, bvh, gltf, hang, limbs_of, names_of, turn
+from support.humanoids import NAMINGS, bvh, flesh, gltf, hang, limbs_of, names_of, turn
 from support.poses import PoseTest, by_name
 from support.programs import main
 from support.retargeting import AS_IS, FACES_BACK, Z_UP, Motion, angle, compare, sub
@@ -214,13 +214,7 @@ class Clips(Bodies):
                 if not has_toes:
                     for side in (1, -1):
                         file["nodes"][number["foot", side]].pop("children")
-                    file.add("skins", {"joints": [number["foot", 1], number["foot", -1]], "inverseBindMatrices":
-                                       file.accessor([shift(-0.09, -0.06, 0), shift(0.09, -0.06, 0)])})
-                    file.add("meshes", {"primitives": [{"attributes": {
-                        "POSITION": file.accessor([[0.1, 0, 0.15], [0.1, 0, 0], [-0.1, 0, 0.15]]),
-                        "WEIGHTS_0": file.accessor([(1, 0, 0, 0)] * 3),
-                        "JOINTS_0": file.accessor([(i, 0, 0, 0) for i in (0, 0, 1)], "B")}}]})
-                    file["scenes"][0]["nodes"].append(file.add("nodes", {"name": "skin", "mesh": 0, "skin": 0}))
+                    flesh(file, {number["foot", side]: [0, -0.06, 0.1] for side in (1, -1)})
                 self.write("mirror.glb", file.binary())
                 self.assertEqual(self.humanoid("mirror.glb")["leftHand"], "hand_r")
                 self.write("map.json", {"bone_map": [{"bone": "leftUpperArm", "joint": "upperarm_r"}]})
@@ -228,16 +222,49 @@ class Clips(Bodies):
                 result = Motion(lines, [limbs_of("unreal")[limb ^ 1] for limb in range(4)])
                 self.assertLess(compare(source, result, result).degrees, 0.5)
 
+    def test_a_nameless_rig_that_hangs_from_its_chest_is_not_stood_on_its_hands(self):
+        file, number = gltf("nameless")
+        nodes, hips, spine, chest = file["nodes"], *(number[part, 0] for part in ("hips", "spine", "chest"))
+        nodes[hips]["children"].remove(spine)
+        nodes[spine].update(children=[hips], translation=[0, -0.2, 0])
+        nodes[hips]["translation"], nodes[chest]["translation"] = [0, -0.12, 0], [0, 1.29, 0]
+        nodes[chest]["children"].append(spine)
+        file["scenes"][0]["nodes"] = [chest]
+        flesh(file, {node: [0, -0.05, 0.05] for node in number.values()})
+        self.write("puppet.glb", file.binary())
+        result = self.motion("nameless", "puppet.glb", "--attach", "squat.bvh", "--clip", 0)
+        self.assertLess(compare(self.motion("mixamo", "squat.bvh"), result, result).degrees, 0.5)
+
+    def test_a_rigify_spine_may_hang_apart_from_the_limbs_and_the_neck(self):
+        file, number = gltf("rigify")
+        for part in ("hips", "spine", "chest"):
+            node = file["nodes"][number[part, 0]]
+            last = hang(file, 0 if part == "hips" else last, name=node["name"],
+                        translation=node["translation"] if part != "hips" else [0, 0, 0])
+            node["name"] = node["name"].replace("DEF", "ORG")
+        file["nodes"][number["neck", 0]]["name"], file["nodes"][number["head", 0]]["name"] = "DEF-neck", "DEF-head"
+        self.write("rigify.glb", file.binary())
+        found = self.humanoid("rigify.glb")
+        self.assertEqual([found.get(bone) for bone in ("hips", "spine", "chest", "neck", "head")],
+                         ["DEF-spine", "DEF-spine.001", "DEF-spine.003", "DEF-neck", "DEF-head"])
+
+    def test_a_striding_rest_keeps_its_floor_and_a_loose_prop_its_hand(self):
+        file, number = gltf("biped")
+        file["nodes"][0]["translation"] = [0, 0, 0]
+        file["nodes"][number["thigh", 1]]["rotation"] = quaternion([1, 0, 0], -40)
+        prop = file.add("nodes", {"name": "Bip01 Prop1", "translation": [0.8, 0.48, 0]})
+        file["scenes"][0]["nodes"].append(prop)
+        flesh(file, {number["foot", 1]: [0, -0.06, 0], number["foot", -1]: [0, -0.06, 0], prop: [0, 0, 0.2]})
+        self.write("biped.glb", file.binary())
+        for joints in map(by_name, self.sample("biped.glb", "--attach", "squat.bvh", "--clip", 0, *TIMES)):
+            self.assertAlmostEqual(joints["Bip01 R Foot"]["position"][1], -0.91, delta=0.01)
+            self.assertAlmostEqual(math.dist(joints["Bip01 Prop1"]["position"], joints["Bip01 L Hand"]["position"]),
+                                   0.06, delta=0.001)
+
     def test_a_wide_boot_on_a_shin_stays_out_of_the_floor(self):
         file, number = gltf("unreal")
-        file.add("skins", {"joints": [number["foot", 1], number["foot", -1], number["shin", 1]],
-                           "inverseBindMatrices": file.accessor(
-            [shift(-0.09, -0.06, 0), shift(0.09, -0.06, 0), shift(-0.09, -0.49, 0)])})
-        points = [[0.1, 0, 0], [-0.1, 0, 0.1], [0.1, 0, -0.1], [0.1, 0.08, 0.3], [0.1, 0.4, 0], [0.1, 0.08, -0.3]]
-        file.add("meshes", {"primitives": [{"attributes": {
-            "POSITION": file.accessor(points), "WEIGHTS_0": file.accessor([(1, 0, 0, 0)] * 6),
-            "JOINTS_0": file.accessor([(i, 0, 0, 0) for i in (0, 1, 0, 2, 2, 2)], "B")}}]})
-        file["scenes"][0]["nodes"].append(file.add("nodes", {"name": "skin", "mesh": 0, "skin": 0}))
+        flesh(file, {number["foot", 1]: [0, -0.06, 0], number["foot", -1]: [0, -0.06, 0],
+                     number["shin", 1]: [0, -0.41, 0.3]})
         self.write("boots.glb", file.binary())
         lines = self.sample("boots.glb", "--attach", "squat.bvh", "--clip", 0, "--bounds", *TIMES)
         self.assertGreater(min(line["bounds"][0][1] for line in lines), -0.005)

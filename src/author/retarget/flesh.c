@@ -226,9 +226,11 @@ static bool dangles(const survey *in, int joint)
 static int hand_holding(const survey *in, int joint)
 {
     const fleshed_joint *it = &in->joints[joint];
-    int limb = limb_above(in, joint, 2);
+    int carrier = in->transfer->drives[joint].carrier;
+    bool is_loose = carrier != in->skeleton->joints[joint].parent;
+    int limb = limb_above(in, is_loose ? carrier : joint, 2);
     bool is_held = in->body->character->skin_count &&
-                   (it->is_mesh || it->extent > SHORTEST_PROP * in->body->leg) &&
+                   (it->is_mesh || is_loose || it->extent > SHORTEST_PROP * in->body->leg) &&
                    limb >= PF_LEG_COUNT && in->body->humanoid.joints[pf_limb_bone(limb) + 2] >= 0;
     return is_held ? limb - PF_LEG_COUNT : -1;
 }

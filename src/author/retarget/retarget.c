@@ -8,6 +8,7 @@
 #include "author/retarget/names.h"
 #include "author/retarget/namesakes.h"
 #include "author/retarget/restate.h"
+#include "author/retarget/rig_search.h"
 #include "base/error.h"
 #include "runtime/math/transform.h"
 
@@ -33,17 +34,19 @@ bool pf_humanoid_find_mapped(const pf_character *character, const pf_bone_map *m
     return pf_humanoid_find(character, given, found);
 }
 
-/* True if the limb's bones are namesakes, and so is every joint between them and the hips. */
+/* True if the limb's bones are namesakes, and so is every joint between them and the hips, or
+ * whatever both hang from. */
 static bool pairs_off(const pf_retarget *retarget, int limb)
 {
     const pf_skeleton *from = &retarget->from.character->skeleton,
                       *to = &retarget->to.character->skeleton;
     const int *sources = retarget->from.humanoid.joints, *joints = retarget->to.humanoid.joints;
     int bone = pf_limb_bone(limb), source = sources[bone + 1], joint = joints[bone + 1];
+    int top = pf_common_ancestor(from, source, sources[PF_HIPS]);
     while (source >= 0 && retarget->places[source] == joint && joint >= 0) {
         source = from->joints[source].parent;
         joint = to->joints[joint].parent;
-        if (source < 0 || !pf_skeleton_is_under(from, source, sources[PF_HIPS]))
+        if (source < 0 || !pf_skeleton_is_under(from, source, top))
             return retarget->places[sources[bone]] == joints[bone];
     }
     return false;

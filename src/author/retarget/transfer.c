@@ -190,8 +190,9 @@ static void carry_loose_props(pf_transfer *transfer)
 {
     const pf_body *to = transfer->to;
     const float *reach = to->character->reach;
-    for (int joint = 0; reach && joint < to->character->skeleton.joint_count; joint++) {
-        int hips = to->humanoid.joints[PF_HIPS];
+    int hips = to->humanoid.joints[PF_HIPS], count = to->character->skeleton.joint_count;
+    for (int joint = 0; reach && joint < count && transfer->prop_count < PF_MAX_LOOSE_PROPS;
+         joint++) {
         if (!(reach[joint] > 0) || is_carried_by(transfer, joint, hips) ||
             is_under(to, hips, joint))
             continue;
@@ -205,6 +206,8 @@ static void carry_loose_props(pf_transfer *transfer)
                 transfer->drives[joint].carrier = hand;
             }
         }
+        if (nearest < GRIP * to->leg)
+            transfer->props[transfer->prop_count++] = joint;
     }
 }
 
@@ -438,6 +441,11 @@ void pf_transfer_orient(const pf_transfer *transfer, int joint, pf_quat rotation
 {
     orient(transfer, joint, rotation, pose);
     pf_transfer_frames_from(transfer, pose, joint);
+    for (const int *prop = transfer->props; prop < transfer->props + transfer->prop_count; prop++) {
+        const pf_drive *it = &transfer->drives[*prop];
+        transfer->frames[*prop] = pf_frame_step(&transfer->frames[it->carrier], it->offset);
+        settle(transfer, *prop, pose);
+    }
 }
 
 void pf_transfer_turn(const pf_transfer *transfer, int joint, pf_quat turn, pf_pose *pose)

@@ -22,6 +22,10 @@ typedef struct pf_drive {
     bool is_live;        /* it or a joint under it is driven, or ends a limb or a foot */
 } pf_drive;
 
+enum {
+    PF_MAX_LOOSE_PROPS = 8
+};
+
 typedef struct pf_transfer {
     const pf_body *from, *to;
     pf_drive *drives;
@@ -30,6 +34,7 @@ typedef struct pf_transfer {
     int root;            /* the target's joint that takes the hips' path */
     float scale;         /* the target's leg over the source's */
     int source_toes[PF_LEG_COUNT];
+    int prop_count, props[PF_MAX_LOOSE_PROPS]; /* that hands carry, but do not have under them */
     pf_quat *turns; /* from the stance, for each joint of the source that drives any */
     bool *drives_any;
     int live_count,

@@ -235,7 +235,7 @@ class Clips(Bodies):
         result = self.motion("nameless", "puppet.glb", "--attach", "squat.bvh", "--clip", 0)
         self.assertLess(compare(self.motion("mixamo", "squat.bvh"), result, result).degrees, 0.5)
 
-    def test_a_rigify_spine_may_hang_apart_from_the_limbs_and_the_neck(self):
+    def write_rigify(self, path):
         file, number = gltf("rigify")
         for part in ("hips", "spine", "chest"):
             node = file["nodes"][number[part, 0]]
@@ -243,7 +243,22 @@ class Clips(Bodies):
                         translation=node["translation"] if part != "hips" else [0, 0, 0])
             node["name"] = node["name"].replace("DEF", "ORG")
         file["nodes"][number["neck", 0]]["name"], file["nodes"][number["head", 0]]["name"] = "DEF-neck", "DEF-head"
-        self.write("rigify.glb", file.binary())
+        self.write(path, file.binary())
+
+    def test_loose_limbs_of_the_same_names_do_not_make_two_rigs_one(self):
+        self.write_rigify("rigify.glb")
+        self.posefield("convert", "rigify.glb", "--attach", "squat.bvh", "-o", "clip.glb")
+        file, number = gltf("rigify", leg=0.5)
+        for part in ("hips", "spine", "chest", "neck", "head"):
+            file["nodes"][number[part, 0]]["name"] = f"my {part}"
+        self.write("other.glb", file.binary())
+        result = self.motion("rigify", "other.glb", "--attach", "clip.glb", "--clip", "clip")
+        self.assertLess(compare(self.motion("mixamo", "squat.bvh"), result, result).degrees, 0.5)
+        for frame in range(len(result.frames)):
+            self.assertAlmostEqual(result.ankle(frame, 0)[1], 0.06, delta=0.002)
+
+    def test_a_rigify_spine_may_hang_apart_from_the_limbs_and_the_neck(self):
+        self.write_rigify("rigify.glb")
         found = self.humanoid("rigify.glb")
         self.assertEqual([found.get(bone) for bone in ("hips", "spine", "chest", "neck", "head")],
                          ["DEF-spine", "DEF-spine.001", "DEF-spine.003", "DEF-neck", "DEF-head"])
@@ -254,9 +269,11 @@ class Clips(Bodies):
         file["nodes"][number["thigh", 1]]["rotation"] = quaternion([1, 0, 0], -40)
         prop = file.add("nodes", {"name": "Bip01 Prop1", "translation": [0.8, 0.48, 0]})
         file["scenes"][0]["nodes"].append(prop)
-        flesh(file, {number["foot", 1]: [0, -0.06, 0], number["foot", -1]: [0, -0.06, 0], prop: [0, 0, 0.2]})
+        flesh(file, {number["foot", 1]: [0, -0.06, 0], number["foot", -1]: [0, -0.06, 0], prop: [2, 0, 0]})
         self.write("biped.glb", file.binary())
-        for joints in map(by_name, self.sample("biped.glb", "--attach", "squat.bvh", "--clip", 0, *TIMES)):
+        for line in self.sample("biped.glb", "--attach", "squat.bvh", "--clip", 0, "--bounds", *TIMES):
+            joints = by_name(line)
+            self.assertGreater(line["bounds"][0][1], -0.98)
             self.assertAlmostEqual(joints["Bip01 R Foot"]["position"][1], -0.91, delta=0.01)
             self.assertAlmostEqual(math.dist(joints["Bip01 Prop1"]["position"], joints["Bip01 L Hand"]["position"]),
                                    0.06, delta=0.001)

@@ -243,14 +243,16 @@ def print_memory(program: str, large: Path) -> None:
     (large / "bake.txt").write_text("clip.bake tolerance=0\nfile.save_as baked.posefield\n")
     run_once([program, "run", "bake.txt", "../usual/take.posefield"], large)
     bare = run_once([program, "--version"], large).megabytes
-    fitting = run_once([program, "info", "short.posefield"], large).megabytes
+    # Loaded on demand, LAPACK would come after a scene's parsing, and hide that peak.
+    preloaded = ["env", "LD_PRELOAD=liblapacke.so.3", "OPENBLAS_NUM_THREADS=1", program]
+    fitting = run_once([*preloaded, "info", "short.posefield"], large).megabytes
     print(f"\nThe process takes {bare:.1f} MB, and {fitting:.1f} MB with a small puppet.")
     print("\n| File | Its size | More memory | As a multiple |\n|---|---:|---:|---:|")
     for title, name in OPENED.items():
         if (large / name).exists():
             size = (large / name).stat().st_size / 2**20
-            more = run_once([program, "info", name], large).megabytes
-            more -= fitting if name.endswith(".posefield") else bare
+            command, least = (preloaded, fitting) if name.endswith(".posefield") else ([program], bare)
+            more = run_once([*command, "info", name], large).megabytes - least
             print(f"| {title} | {size:.1f} MB | {more:.1f} MB | {more / size:.1f} |", flush=True)
 
 

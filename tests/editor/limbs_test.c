@@ -126,6 +126,8 @@ TEST(a_recorded_grab_lands_on_the_pointer_for_as_long_as_its_take_plays)
     const char *loose = pf_control_take(pf_session_control(play->session))->name;
     pf_moment end = {.time = 1};
     pf_vec3 missed = scene_position_at(play->session->scene, end, "foot_L");
+    pf_vec3 planted = scene_position_at(play->session->scene, (pf_moment){0}, "foot_L");
+    assert_true(pf_vec3_distance(missed, planted) > 0.05f); /* the contact lets go of a pull */
     char line[64];
     snprintf(line, sizeof line, "take.activate %s", loose);
 

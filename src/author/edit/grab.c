@@ -19,6 +19,7 @@ static const float MARGIN = 0.25f;       /* round the markers, in diameters */
 static const float PROBE = 5e-4f;        /* for derivatives, in diameters */
 static const float CLOSE_ENOUGH = 2e-5f; /* of the character's size */
 static const float WORTH_A_JUMP = 5e-4f; /* the same */
+static const float LEAST_SLOPE = 5e-3f;  /* the same, for each diameter; less is rounding */
 static const float FIRST_DAMPING = 1e-2f, LEAST_DAMPING = 1e-5f, MOST_DAMPING = 1e3f;
 
 typedef struct candidate {
@@ -49,9 +50,12 @@ static candidate try_ball(search *job, pf_vec3 ball)
     return (candidate){job->ball, miss, pf_vec3_length(miss)};
 }
 
-/* How the joint moves for each axis of the ball; nothing along one that is against the bounds. */
-static void find_slopes(search *job, candidate at, pf_vec3 slopes[3])
+/* How the joint moves for each axis of the ball; nothing along one that is against the bounds.
+ * False if it does not move at all, as a held foot does not. */
+static bool find_slopes(search *job, candidate at, pf_vec3 slopes[3])
 {
+    float least = LEAST_SLOPE * job->scene->character->size / job->diameter;
+    bool moves = false;
     for (int axis = 0; axis < 3; axis++) {
         slopes[axis] = (pf_vec3){0, 0, 0};
         if (axis >= job->layout.dimensions)
@@ -63,7 +67,9 @@ static void find_slopes(search *job, candidate at, pf_vec3 slopes[3])
         const candidate *better = ahead.distance < behind.distance ? &ahead : &behind;
         if (gap > 0 && !pf_vec3_equal(better->ball, at.ball))
             slopes[axis] = pf_vec3_scale(pf_vec3_sub(behind.miss, ahead.miss), 1 / gap);
+        moves |= pf_vec3_distance(behind.miss, ahead.miss) > least * gap;
     }
+    return moves;
 }
 
 static pf_vec3 damped_step(const pf_vec3 slopes[3], pf_vec3 miss, float damping)
@@ -90,8 +96,8 @@ static candidate refine(search *job, candidate best)
     pf_vec3 slopes[3];
     bool moved = true;
     for (int i = 0; i < MOST_STEPS && best.distance > enough && damping < MOST_DAMPING; i++) {
-        if (moved)
-            find_slopes(job, best, slopes);
+        if (moved && !find_slopes(job, best, slopes))
+            break;
         pf_vec3 step = damped_step(slopes, best.miss, damping);
         float shortened = pf_min(MARGIN * job->diameter / pf_vec3_length(step), 1);
         candidate next = try_ball(job, pf_vec3_add_scaled(best.ball, step, shortened));
@@ -136,7 +142,9 @@ static pf_vec3 find_ball(search *job)
     if (best.distance <= jump)
         return best.ball;
     find_starts(job, starts);
-    float to_beat = best.distance / 2;
+    /* A jump must halve the miss, unless only a jump can move the joint. */
+    pf_vec3 slopes[3];
+    float to_beat = best.distance * (find_slopes(job, best, slopes) ? 0.5f : 0.9f);
     for (int i = 0; i < RESTARTS && isfinite(starts[i].distance); i++) {
         candidate found = refine(job, starts[i]);
         bool is_as_good = found.distance < to_beat && found.distance < best.distance + jump / 2;

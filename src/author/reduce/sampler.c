@@ -281,7 +281,7 @@ static bool keep_corner(pf_sampler *job, pf_sample *next, const pf_pose *pose)
     if (!job->sampling.single_precision || delay <= 0 || delay >= gap)
         return true;
     double miss = miss_at(job, gap, (float)(delay / gap), pose) / PEAK;
-    if (miss <= fmax(MISS * job->tolerance, job->shell->rounding))
+    if (miss <= MISS * job->tolerance || miss <= pf_shell_rounding(job->shell, job->tolerance))
         return true;
     candidate above = on_key(job, key_of(job, job->previous.time + delay, true));
     above.is_part = true;
@@ -304,7 +304,8 @@ static pf_status test_gap(pf_sampler *job, pf_pose *pose, bool *passed, pf_error
         parts = widest_turn(job->previous_pose, pose) / WIDEST_TURN;
         for (int third = 1; !job->motion->is_straight && parts <= 1 && third <= 2; third++) {
             next.miss = fmax(next.miss, miss_at(job, gap, (float)third / 3, pose));
-            allowed = fmax(allowed, PEAK * job->shell->rounding);
+            if (next.miss > allowed)
+                allowed = fmax(allowed, PEAK * pf_shell_rounding(job->shell, job->tolerance));
             parts = sqrt(next.miss / allowed); /* an arc's miss goes with its length squared */
         }
     }

@@ -373,21 +373,35 @@ float pf_shell_compare(pf_shell *shell, const pf_pose *a, const pf_pose *b)
     const struct pf_shell_state *state = shell->state;
     pf_skeleton_model_matrices(skeleton, a, state->a);
     pf_skeleton_model_matrices(skeleton, b, state->b);
-    float largest = 0, farthest = 0;
+    float largest = 0;
     for (int joint = 0; joint < skeleton->joint_count; joint++) {
         displace(state, joint, skeleton->joints[joint].parent, translation_of(a, joint),
                  translation_of(b, joint));
         shell->errors[joint] =
             largest_miss(&state->displacements[joint], state->hulls[joint].corners,
                          shell->joints[joint].count / 4);
-        pf_vec3 origin = pf_mat4_column(&state->a[joint], 3);
-        farthest = pf_max(farthest, pf_vec3_dot(origin, origin));
     }
-    shell->rounding = SIZE_ROUNDING * shell->character->size + POSITION_ROUNDING * sqrtf(farthest);
     add_morph_errors(shell, a, b);
     for (int joint = 0; joint < skeleton->joint_count; joint++)
         largest = pf_max(largest, shell->errors[joint]);
     return largest;
+}
+
+float pf_shell_rounding(const pf_shell *shell, double tolerance)
+{
+    float lever = 0, farthest = 0;
+    for (int joint = 0; joint < shell->character->skeleton.joint_count; joint++) {
+        const pf_mat4 *model = &shell->state->a[joint];
+        displacement axes = {.x = column(model, 0), .y = column(model, 1), .z = column(model, 2)};
+        lever = pf_max(lever, largest_miss(&axes, shell->state->hulls[joint].corners,
+                                           shell->joints[joint].count / 4));
+        pf_vec3 origin = pf_mat4_column(model, 3);
+        farthest = pf_max(farthest, pf_vec3_dot(origin, origin));
+    }
+    /* A scale or a morph may take a point so far out that floats cannot keep it within the
+     * tolerance. Its distance is then the size, or noise would be chased to the microsecond. */
+    float size = pf_max(shell->character->size, POSITION_ROUNDING * lever > tolerance ? lever : 0);
+    return SIZE_ROUNDING * size + POSITION_ROUNDING * sqrtf(farthest);
 }
 
 float pf_shell_vertex_error(const pf_shell *shell, float least)

@@ -37,9 +37,8 @@ typedef struct pf_shell {
     pf_morph_binding *bindings;
     float *offsets; /* for each morph weight, its longest in the mesh's space */
 
-    /* From the last comparison. */
-    float *errors;  /* for each joint, a bound on its points and on those that it morphs */
-    float rounding; /* an error that 32-bit floats alone could give */
+    /* From the last comparison: for each joint, a bound on its points and on those it morphs. */
+    float *errors;
 
     struct pf_shell_state *state;
 } pf_shell;
@@ -52,6 +51,9 @@ void pf_shell_cover(pf_shell *shell, pf_pose *const *poses, int count);
 
 /* Returns the largest of `errors`. */
 float pf_shell_compare(pf_shell *shell, const pf_pose *a, const pf_pose *b);
+
+/* An error that 32-bit floats alone could give in the last comparison. */
+float pf_shell_rounding(const pf_shell *shell, double tolerance);
 
 /* The error of the last comparison at the joints' outermost vertices, rather than at the corners
  * beyond them; or `least`, if that is more. */

@@ -237,6 +237,39 @@ TEST(skinned_and_scaled_characters_stay_within_it)
     }
 }
 
+static pf_scene *swelling(const char *character, const char *joint, const char *channel,
+                          const char *rest, const char *peak)
+{
+    char keys[1024];
+    snprintf(keys, sizeof keys,
+             "keys 1\ncharacter %s\njoint \"%s\"\ninterpolation %s catmull-rom\n"
+             "%s 0 %s\n%s 0.4 %s\n%s 1 %s\n",
+             character, joint, channel, channel, rest, channel, peak, channel, rest);
+    return scene_from_file(scratch_file("swell.keys", keys));
+}
+
+/* Takes over the scene. Chasing its rounding would take a key every few microseconds. */
+static void check_too_coarse(pf_scene *scene)
+{
+    pf_export_report report;
+    pf_error error;
+    assert_ok(pf_scene_export(scene, scratch_path("a.glb"), NULL, &report, &error));
+    assert_in_range(report.keys_after, 3, 20000);
+    assert_true(report.error > report.tolerance);
+    pf_scene_destroy(scene);
+}
+
+TEST(a_mesh_that_swells_is_followed_as_closely_as_floats_can)
+{
+    const char *box = "{\"joints\": [{\"name\": \"a\", \"shapes\": [{\"shape\": \"box\"}]}]}";
+    check_bound(swelling(box, "a", "scale", "1 1 1", "1000 1000 1000"), "a.glb", 0,
+                (look){.count = 5000});
+    check_too_coarse(swelling(box, "a", "scale", "1 1 1", "1e9 1e9 1e9"));
+    char cube[512];
+    snprintf(cube, sizeof cube, "\"%s\"", corpus_path("gltf/AnimatedMorphCube.glb"));
+    check_too_coarse(swelling(cube, "AnimatedMorphCube", "weights", "0 0", "1e9 -1e9"));
+}
+
 static void check_refused(const char *json, const char *name, const char *cause)
 {
     pf_scene *scene = scene_from_json(json);
@@ -294,6 +327,7 @@ int main(void)
         cmocka_unit_test(cross_fades_cuts_and_repeats_of_strips_are_followed),
         cmocka_unit_test(vertices_that_morph_on_a_moving_joint_stay_within_it),
         cmocka_unit_test(skinned_and_scaled_characters_stay_within_it),
+        cmocka_unit_test(a_mesh_that_swells_is_followed_as_closely_as_floats_can),
         cmocka_unit_test(what_a_file_cannot_follow_or_hold_is_refused_by_name),
         cmocka_unit_test(an_export_can_be_cancelled_and_leaves_no_file),
     };

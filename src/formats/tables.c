@@ -88,6 +88,9 @@ static pf_status make_ease(pf_arena *owner, const timed_rows *table, pf_ease *ea
     if (!map || !pf_arena_adopt(owner, map))
         return pf_fail_memory(error);
     for (int i = 0; i < table->count; i++) {
+        if (fabs(table->items[i].values[0]) > PF_LARGEST_EASE_NUMBER)
+            return pf_fail(error, PF_INVALID, "line %d: u is past the limit of a million",
+                           table->items[i].line);
         map->from[i] = table->items[i].time;
         map->to[i] = table->items[i].values[0];
     }

@@ -139,6 +139,10 @@ TEST(an_ease_is_a_name_or_a_file_of_rows)
     assert_int_equal(pf_ease_load(owner, scratch_file("short.txt", "0 0\n0.9 1\n"), &ease, &error),
                      PF_INVALID);
     assert_contains(error.message, "short.txt: line 2: ");
+    const char *far =
+        scratch_file("far.txt", "0 0\n0.5 -1000001\n1 1\n"); /* no file could hold it */
+    assert_int_equal(pf_ease_load(owner, far, &ease, &error), PF_INVALID);
+    assert_contains(error.message, "far.txt: line 2: u is past the limit");
     assert_int_equal(pf_ease_load(owner, "inout", &ease, &error), PF_INVALID);
     assert_contains(error.message, "in-out");
     pf_shared_release(owner);

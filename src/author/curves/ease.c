@@ -28,7 +28,7 @@ static pf_status read_arguments(const char *text, number_list *numbers, pf_error
     for (char before = '('; *text == before; before = ',') {
         double number;
         text = pf_number_scan(skip_blanks(text + 1), end, &number);
-        if (!text || fabs(number) > 1e6)
+        if (!text || fabs(number) > PF_LARGEST_EASE_NUMBER)
             return pf_fail(error, PF_INVALID, "expected a number of at most a million");
         if (!PF_PUSH(*numbers, number))
             return pf_fail_memory(error);

@@ -7,6 +7,8 @@
 #include "base/text.h"
 #include "runtime/track.h"
 
+#define PF_LARGEST_EASE_NUMBER 1e6
+
 /* Reads linear, in, out, in-out, cubic-bezier(a,b,c,d) or table(t,u, t,u, ...). A table is held
  * by `owner`. */
 pf_status pf_ease_parse(pf_arena *owner, const char *text, pf_ease *ease, pf_error *error);
